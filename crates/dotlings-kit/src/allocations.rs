@@ -1,0 +1,68 @@
+//! The allocator of the checks: it counts, and it stops code that allocates without end.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The most memory that a check may hold at once.
+const LIMIT: usize = 1 << 30;
+
+static BYTES_HELD: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    // Counted by thread, so that the test harness's own threads cannot change a verdict.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The system's allocator, counted and limited to 1 GiB. Every file of checks declares it:
+///
+/// ```
+/// use dotlings_kit::check::{CountingAllocator, count_allocations};
+///
+/// #[global_allocator]
+/// static ALLOCATOR: CountingAllocator = CountingAllocator;
+///
+/// assert_eq!(count_allocations(|| vec![1, 2, 3]), 1);
+/// ```
+pub struct CountingAllocator;
+
+// SAFETY: every block comes from `System` and goes back to it with the same layout. The
+// bookkeeping around that neither allocates nor unwinds, and refusing with null is allowed.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(1));
+        let held = BYTES_HELD.fetch_add(layout.size(), Ordering::Relaxed);
+        let block = if held.saturating_add(layout.size()) > LIMIT {
+            let _ = std::io::stderr().write_all(b"\nThe code asked for more than 1 GiB of memory.\n");
+            std::ptr::null_mut()
+        } else {
+            // SAFETY: the caller's promises about `layout` are the ones that `System` asks for.
+            unsafe { System.alloc(layout) }
+        };
+        if block.is_null() {
+            BYTES_HELD.fetch_sub(layout.size(), Ordering::Relaxed);
+        }
+        block
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES_HELD.fetch_sub(layout.size(), Ordering::Relaxed);
+        // SAFETY: the caller promises that `alloc` returned `block` for this layout.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// How often `work` allocates or grows a block on this thread.
+///
+/// # Panics
+/// If [`CountingAllocator`] is not the global allocator: the count would always be 0.
+pub fn count_allocations<T>(work: impl FnOnce() -> T) -> usize {
+    let before_probe = ALLOCATIONS.get();
+    black_box(Box::new(0_u8));
+    let before = ALLOCATIONS.get();
+    assert!(before != before_probe, "these checks do not declare the CountingAllocator");
+    black_box(work());
+    ALLOCATIONS.get() - before
+}

@@ -1,0 +1,82 @@
+//! The flags that every demo takes, and the one way in which they all refuse bad input.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// The flags common to all demos.
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Options of every demo")]
+pub struct Common {
+    /// Worker threads, 1 to 1024 [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Whether to use this processor's vector instructions
+    #[arg(long, value_enum, default_value = "auto")]
+    pub simd: Simd,
+    /// Write a picture, and open no window
+    #[arg(long, value_name = "FILE.png", value_parser = png_file)]
+    pub picture: Option<PathBuf>,
+    /// Print one JSON object, and open no window
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The values of `--simd`.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Simd {
+    /// The widest that it has
+    Auto,
+    /// Portable code only
+    Off,
+}
+
+/// Reads the command line. A mistake ends the program through [`refuse`].
+pub fn parse<Flags: clap::Parser>() -> Flags {
+    Flags::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr() {
+            error.exit(); // --help
+        }
+        // Keep clap's account of the cause and its tip, on one line, and drop its usage text.
+        let text = error.to_string();
+        let lines = text.trim_start_matches("error:").lines().map(str::trim);
+        let cause: Vec<&str> = lines
+            .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+            .filter(|line| !line.is_empty())
+            .collect();
+        refuse(cause.join("; "))
+    })
+}
+
+/// Ends the program with exit code 2 and one line that names the cause.
+pub fn refuse(cause: impl Display) -> ! {
+    eprintln!("error: {cause:#}");
+    std::process::exit(2)
+}
+
+/// Prints a line of results. A reader that has gone away, as `head` does, is no error.
+pub fn print(line: impl Display) -> io::Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// A value parser for a file to be written, so that a wrong path is refused before any work.
+pub fn output_file(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
+    let path = Path::new(text);
+    let extension = path.extension().unwrap_or_default();
+    if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        return Err(format!("the name must end in .{}", extensions.join(" or .")));
+    }
+    match path.parent() {
+        Some(folder) if folder != Path::new("") && !folder.is_dir() => {
+            Err(format!("there is no folder {}", folder.display()))
+        }
+        _ => Ok(path.to_owned()),
+    }
+}
+
+pub(crate) fn png_file(text: &str) -> Result<PathBuf, String> {
+    output_file(text, &["png"])
+}

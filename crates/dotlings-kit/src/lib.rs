@@ -1,0 +1,32 @@
+//! What the demos, views and checks of Dotlings share.
+//!
+//! - To draw: a [`Scene`] paints a [`Canvas`] in the [`palette`]'s colours, and [`show`] puts it
+//!   in a window or a picture.
+//! - To judge an exercise: [`check`] runs one hidden check, and [`race`] times the learner's code.
+//!
+//! Without the `window` feature the kit builds in about a second, which keeps checks quick.
+
+#![warn(missing_docs)]
+
+mod allocations;
+mod canvas;
+pub mod check;
+mod files;
+#[cfg(feature = "window")]
+pub mod flags;
+pub mod palette;
+#[cfg(feature = "window")]
+mod picture;
+pub mod race;
+mod scene;
+mod show;
+#[cfg(feature = "window")]
+mod window;
+
+pub use canvas::{Canvas, Point};
+pub use fastrand::Rng;
+pub use files::write_by_rename;
+pub use scene::{Input, Key, Scene};
+#[cfg(feature = "window")]
+pub use show::present;
+pub use show::show;

@@ -1,0 +1,44 @@
+//! What a window shows, and what it hears from the keyboard and the mouse.
+
+use crate::{Canvas, Point};
+
+/// Something that moves and can be drawn.
+pub trait Scene {
+    /// Moves on by `dt` seconds.
+    fn update(&mut self, input: &Input, dt: f32);
+
+    /// Paints the whole canvas, whatever its size.
+    fn draw(&self, canvas: &mut Canvas);
+}
+
+/// A key that scenes can hear. Escape is not among them: it closes the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// A lower-case letter, a digit, a space, `-` or `+`.
+    Char(char),
+    /// The left arrow.
+    Left,
+    /// The right arrow.
+    Right,
+    /// The up arrow.
+    Up,
+    /// The down arrow.
+    Down,
+}
+
+/// The keyboard and the mouse during one frame.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// Keys that went down in this frame.
+    pub pressed: Vec<Key>,
+    /// Keys that are down.
+    pub held: Vec<Key>,
+    /// Where the pointer is, if it is over the window.
+    pub pointer: Option<Point>,
+    /// Whether the left button is down.
+    pub button: bool,
+    /// How far the wheel turned; positive is away from the user.
+    pub wheel: f32,
+    /// The width and height of the canvas that this frame will be drawn on.
+    pub size: (usize, usize),
+}

@@ -1,0 +1,59 @@
+//! The command line of `life`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dotlings_kit::flags::{Common, output_file};
+use jobs_simd::life::{Edges, Rule, Size};
+
+/// Life at a bit a cell, on every core, with vector instructions.
+#[derive(clap::Parser, Debug)]
+#[command(name = "life", allow_negative_numbers = true)]
+pub struct Flags {
+    /// Cells across and down [default: the pattern file's grid, or 1000x1000]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// What to start from, without a pattern
+    #[arg(long, value_enum, default_value = "random", conflicts_with = "pattern")]
+    pub fill: Fill,
+    /// Start from an RLE, .cells or Life 1.05 or 1.06 file, centred
+    #[arg(long, value_name = "FILE")]
+    pub pattern: Option<PathBuf>,
+    /// The seed of the random fill
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Neighbours for birth and survival [default: the pattern file's rule, or B3/S23]
+    #[arg(long, value_name = "B3/S23")]
+    pub rule: Option<Rule>,
+    /// What lies beyond the edges [default: as in the pattern file, or dead]
+    #[arg(long, value_parser = PossibleValuesParser::new(["dead", "wrap"]).map(edges))]
+    pub edges: Option<Edges>,
+    /// Generations to run first, at full speed [default: 0 for a window, otherwise 100]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Write the last generation as RLE, and open no window
+    #[arg(long, value_name = "FILE.rle", value_parser = |text: &str| output_file(text, &["rle"]))]
+    pub save: Option<PathBuf>,
+    /// Generations a second in the window
+    #[arg(long, value_name = "HZ", default_value_t = 4.0, value_parser = tick_rate)]
+    pub tick_rate: f32,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug)]
+pub enum Fill {
+    /// Half of the cells, by chance
+    Random,
+    /// Every second cell
+    EvenOdd,
+}
+
+fn edges(name: String) -> Edges {
+    if name == "wrap" { Edges::Wrap } else { Edges::Dead }
+}
+
+fn tick_rate(text: &str) -> Result<f32, &'static str> {
+    let rate = text.parse().ok().filter(|rate: &f32| rate.is_finite() && *rate > 0.0);
+    rate.ok_or("the rate must be a number above 0")
+}

@@ -1,0 +1,24 @@
+//! Lesson 2 of Dotlings, finished: Conway's Life and its relatives, with every rung of the
+//! lesson's speed ladder in place.
+//!
+//! A cell is one bit. A step works on a whole vector of cells at once, with the widest
+//! instructions that the processor turns out to have, and shares the rows among rayon's threads.
+//! The result does not depend on either.
+//!
+//! ```
+//! use jobs_simd::life::{Edges, Life, Pattern, Rule, Size};
+//!
+//! let r_pentomino = Pattern::parse("b2o$2o$bo!")?;
+//! let grid = r_pentomino.place(Size::new(700, 700)?)?;
+//! let mut life = Life::new(grid, Rule::CONWAY, Edges::Dead);
+//! for _ in 0..1103 {
+//!     life.step();
+//! }
+//! assert_eq!(life.grid().population(), 116);
+//! # Ok::<(), jobs_simd::life::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod life;

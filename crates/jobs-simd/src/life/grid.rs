@@ -1,0 +1,245 @@
+//! One generation, at a bit a cell.
+//!
+//! Cell `x` of a row is bit `x % 64` of the row's word `x / 64`. The rows lie end to end, with a
+//! **border** of spare bits all round:
+//!
+//! ```text
+//!            ...... b
+//! b b b b b b b .. b     a spare row
+//! c c c c c c b .. b     each row: its cells, then at least two spare bits. The first is the
+//! c c c c c c b .. b     right neighbour of its last cell; the last is the left neighbour of
+//! b b b b b b b .. .     the next row's first cell
+//! ```
+//!
+//! So every cell has eight neighbours in memory, and the kernel needs no case for an edge. The
+//! border is all zeros, which makes dead edges, except while a wrapped grid is being stepped.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::Size;
+
+/// Words in the widest vector. No row is shorter, and as many lie before and after the rows.
+const WIDEST_VECTOR: usize = 8;
+
+/// What lies beyond the edges of a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edges {
+    /// Cells that stay dead, under every rule.
+    Dead,
+    /// The opposite edge: the grid is a torus.
+    Wrap,
+}
+
+/// A rectangle of cells, with (0, 0) at the top left.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Grid {
+    size: Size,
+    /// Words from one row to the next.
+    stride: usize,
+    words: Vec<u64>,
+}
+
+impl Grid {
+    /// A grid of dead cells.
+    pub fn new(size: Size) -> Self {
+        let stride = (size.width() + 2).div_ceil(64).max(WIDEST_VECTOR);
+        let words = vec![0; (size.height() + 2) * stride + 2 * WIDEST_VECTOR];
+        Self { size, stride, words }
+    }
+
+    /// A grid in which each cell is alive with a chance of one half.
+    pub fn random(size: Size, seed: u64) -> Self {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        Self::from_words(size, |_| rng.u64(..))
+    }
+
+    /// A grid in which a cell is alive if its index, `y * width + x`, is even.
+    pub fn even_odd(size: Size) -> Self {
+        Self::from_words(size, |y| 0x5555_5555_5555_5555 << (y & size.width() & 1))
+    }
+
+    fn from_words(size: Size, mut word_for_row: impl FnMut(usize) -> u64) -> Self {
+        let mut grid = Self::new(size);
+        let stride = grid.stride;
+        for (y, row) in grid.rows_mut().chunks_exact_mut(stride).enumerate() {
+            row[..size.width().div_ceil(64)].fill_with(|| word_for_row(y));
+        }
+        clear_border(grid.rows_mut(), stride, size.width());
+        grid
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether a cell is alive.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.bit(self.bit_of_cell(x, y))
+    }
+
+    /// Makes a cell alive or dead.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn set(&mut self, x: usize, y: usize, alive: bool) {
+        self.set_bit(self.bit_of_cell(x, y), alive);
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The number of live cells in a rectangle. What lies outside the grid counts as dead.
+    pub fn population_in(&self, columns: Range<usize>, rows: Range<usize>) -> u64 {
+        let (start, end) = (columns.start, columns.end.min(self.size.width()));
+        if start >= end {
+            return 0;
+        }
+        let mut live = 0;
+        for y in rows.start..rows.end.min(self.size.height()) {
+            let words = &self.row(y)[start / 64..=(end - 1) / 64];
+            let before = words[0] & !(u64::MAX << (start % 64));
+            let after = words[words.len() - 1] & (u64::MAX << 1) << ((end - 1) % 64);
+            let all: u32 = words.iter().map(|word| word.count_ones()).sum();
+            live += u64::from(all - before.count_ones() - after.count_ones());
+        }
+        live
+    }
+
+    /// The stretches of live cells in a row, from left to right.
+    pub(super) fn live_runs(&self, y: usize) -> impl Iterator<Item = Range<usize>> {
+        let row = self.row(y);
+        // The first bit from `x` on that differs from `background`.
+        let find = move |x: usize, background: u64| {
+            (x / 64..row.len()).find_map(|word| {
+                let from_x = if word == x / 64 { u64::MAX << (x % 64) } else { u64::MAX };
+                let found = (row[word] ^ background) & from_x;
+                (found != 0).then(|| word * 64 + found.trailing_zeros() as usize)
+            })
+        };
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = find(end, 0)?;
+            end = find(start, u64::MAX)?; // the border ends the last run
+            Some(start..end)
+        })
+    }
+
+    /// Copies each edge into the border beyond the opposite one.
+    pub(super) fn wrap_border(&mut self) {
+        let (width, height, stride) = (self.size.width(), self.size.height(), self.stride);
+        let (first, last) = (self.row_start(0), self.row_start(height - 1));
+        self.words.copy_within(last..last + stride, first - stride);
+        self.words.copy_within(first..first + stride, last + stride);
+        for row_start in (first - stride..=last + stride).step_by(stride) {
+            let left = row_start as u64 * 64;
+            let right = left + width as u64 - 1;
+            self.set_bit(left - 1, self.bit(right));
+            self.set_bit(right + 1, self.bit(left));
+        }
+    }
+
+    /// Zeroes the border above and below the rows. [`clear_border`] does the sides.
+    pub(super) fn clear_top_and_bottom(&mut self) {
+        let (start, end) = (self.row_start(0), self.row_start(self.size.height()));
+        self.words[..start].fill(0);
+        self.words[end..].fill(0);
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// Every word from the one that holds the top left neighbour of row `y`.
+    pub(super) fn surroundings(&self, y: usize) -> &[u64] {
+        &self.words[self.row_start(y) - self.stride - 1..]
+    }
+
+    /// All rows, end to end.
+    pub(super) fn rows_mut(&mut self) -> &mut [u64] {
+        let rows = self.row_start(0)..self.row_start(self.size.height());
+        &mut self.words[rows]
+    }
+
+    fn row(&self, y: usize) -> &[u64] {
+        &self.words[self.row_start(y)..][..self.stride]
+    }
+
+    fn row_start(&self, y: usize) -> usize {
+        WIDEST_VECTOR + (y + 1) * self.stride
+    }
+
+    fn bit_of_cell(&self, x: usize, y: usize) -> u64 {
+        let size = self.size;
+        assert!(x < size.width() && y < size.height(), "({x}, {y}) is outside a {size} grid");
+        self.row_start(y) as u64 * 64 + x as u64
+    }
+
+    fn bit(&self, bit: u64) -> bool {
+        self.words[(bit / 64) as usize] >> (bit % 64) & 1 == 1
+    }
+
+    fn set_bit(&mut self, bit: u64, value: bool) {
+        let word = &mut self.words[(bit / 64) as usize];
+        *word = *word & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
+    }
+}
+
+/// Zeroes the bits after the last cell in each of `rows`.
+#[inline]
+pub(super) fn clear_border(rows: &mut [u64], stride: usize, width: usize) {
+    for word in width / 64..stride {
+        let cells = if word == width / 64 { !(u64::MAX << (width % 64)) } else { 0 };
+        for row in rows.chunks_exact_mut(stride) {
+            row[word] &= cells;
+        }
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grid({}, {} alive)", self.size, self.population())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_takes_a_bit_a_cell_and_a_thin_border() {
+        for side in [1000, 2048, 5000, 7000] {
+            let bits = Grid::new(Size::new(side, side).unwrap()).words.len() * 64;
+            assert!((bits as f64) < 1.04 * (side * side) as f64, "{bits} bits at {side}");
+        }
+    }
+
+    #[test]
+    fn even_odd_goes_by_the_index_of_the_cell() {
+        for width in [1, 6, 7, 64, 65] {
+            let grid = Grid::even_odd(Size::new(width, 3).unwrap());
+            assert!((0..width * 3).all(|i| grid.get(i % width, i / width) == (i % 2 == 0)));
+            assert_eq!(grid.population(), (width as u64 * 3).div_ceil(2));
+        }
+    }
+
+    #[test]
+    fn rectangles_are_counted_as_cell_by_cell() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let grid = Grid::random(Size::new(200, 9).unwrap(), 2);
+        for _ in 0..500 {
+            let (columns, rows) = (rng.usize(..210)..rng.usize(..260), rng.usize(..9)..rng.usize(..12));
+            let expected = (0..200 * 9)
+                .map(|i| (i % 200, i / 200))
+                .filter(|(x, y)| columns.contains(x) && rows.contains(y) && grid.get(*x, *y))
+                .count();
+            assert_eq!(grid.population_in(columns, rows), expected as u64);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Where a pattern's live cells lie, in the file's own coordinates.
+
+use crate::life::Size;
+
+/// No count or coordinate in a file may be larger. Sums of them then stay far inside an `i64`.
+pub const MAX_NUMBER: i64 = 1_000_000_000;
+
+/// Live cells side by side, from (`x`, `y`) to the right.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub x: i64,
+    pub y: i64,
+    pub length: i64,
+}
+
+/// The smallest box around some runs: left, top, and the first column and row beyond it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds(Option<[i64; 4]>);
+
+impl Bounds {
+    pub fn include(&mut self, Run { x, y, length }: Run) {
+        let [left, top, right, bottom] = self.0.unwrap_or([x, y, x, y]);
+        self.0 = Some([left.min(x), top.min(y), right.max(x + length), bottom.max(y + 1)]);
+    }
+
+    pub fn extent(self) -> (i64, i64) {
+        let [left, top, right, bottom] = self.0.unwrap_or_default();
+        (right - left, bottom - top)
+    }
+
+    pub fn fits(self, size: Size) -> bool {
+        self.lies_within(size, self.offset_to_centre(size))
+    }
+
+    /// What to add to the file's coordinates to centre the box, rounding as Golly does.
+    pub fn offset_to_centre(self, size: Size) -> (i64, i64) {
+        let [left, top, ..] = self.0.unwrap_or_default();
+        let (width, height) = self.extent();
+        (size.width() as i64 / 2 - width / 2 - left, size.height() as i64 / 2 - height / 2 - top)
+    }
+
+    pub fn lies_within(self, size: Size, (dx, dy): (i64, i64)) -> bool {
+        self.0.is_none_or(|[left, top, right, bottom]| {
+            (left + dx >= 0 && right + dx <= size.width() as i64)
+                && (top + dy >= 0 && bottom + dy <= size.height() as i64)
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What a file says besides its cells: the rule, the grid, and the pattern's place on it.
+
+use super::dots::coordinates;
+use crate::life::error::quote;
+use crate::life::{Edges, Error, Rule, Size};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Header {
+    pub rule: Option<Rule>,
+    pub grid: Option<(Size, Edges)>,
+    /// Where the file's (0, 0) lies, from the centre of the grid.
+    corner: Option<(i64, i64)>,
+}
+
+impl Header {
+    /// Reads an RLE header, `x = 3, y = 3, rule = B3/S23`, however it is spaced.
+    pub fn read_rle_header(&mut self, line: &str) -> Result<(), Error> {
+        let squeezed = line.replace(char::is_whitespace, "");
+        // The rule comes last, and may have a comma of its own.
+        let rule_at = squeezed.to_ascii_lowercase().find("rule=");
+        let (sizes, rule) = squeezed.split_at(rule_at.unwrap_or(squeezed.len()));
+        if let Some((_, rule)) = rule.split_once('=') {
+            self.read_rule(rule.trim_end_matches(','))?;
+        }
+        let sizes = sizes.to_ascii_lowercase().replace(',', "");
+        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        match sizes.strip_prefix("x=").and_then(|rest| rest.split_once("y=")) {
+            Some((width, height)) if is_number(width) && is_number(height) => {
+                // The sizes are often wrong, so they only ever say where the pattern goes.
+                let size = coordinates(&format!("{width} {height}"));
+                self.corner = self.corner.or(size.map(|(width, height)| (-width / 2, -height / 2)));
+                Ok(())
+            }
+            _ if sizes.is_empty() => Ok(()),
+            _ => Err(Error::new(format!(
+                "{} is not a header such as \"x = 3, y = 3, rule = B3/S23\"",
+                quote(line)
+            ))),
+        }
+    }
+
+    /// Reads a line of an RLE file that starts with `#`. Most are only comments.
+    pub fn read_rle_comment(&mut self, line: &str) -> Result<(), Error> {
+        if let Some(rule) = line.strip_prefix("#r ") {
+            self.read_rule(rule)?;
+        } else if let Some(fields) = line.strip_prefix("#CXRLE") {
+            let position = fields.split_whitespace().find_map(|field| field.strip_prefix("Pos="));
+            self.corner = position.and_then(coordinates).or(self.corner);
+        }
+        Ok(())
+    }
+
+    /// Reads a rule, with the grid that may follow it after a colon.
+    pub fn read_rule(&mut self, text: &str) -> Result<(), Error> {
+        let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
+        self.rule = Some(rule.parse()?);
+        if grid.is_empty() {
+            return Ok(());
+        }
+        let refuse = |why: &dyn std::fmt::Display| {
+            Error::new(format!("the grid {} is not supported: {why}", quote(grid)))
+        };
+        let (edges, size) = match grid.split_at_checked(1) {
+            Some(("T" | "t", size)) => (Edges::Wrap, size),
+            Some(("P" | "p", size)) => (Edges::Dead, size),
+            _ => return Err(refuse(&"use a torus (:T72,48) or a plane (:P72,48)")),
+        };
+        self.grid = Some((size.parse().map_err(|cause| refuse(&cause))?, edges));
+        Ok(())
+    }
+
+    /// What to add to the file's coordinates, if `size` is the grid that the file was saved from.
+    pub fn offset_in(&self, size: Size) -> Option<(i64, i64)> {
+        let ((own_size, _), (x, y)) = self.grid.zip(self.corner)?;
+        (own_size == size).then(|| (size.width() as i64 / 2 + x, size.height() as i64 / 2 + y))
+    }
+}

@@ -1,0 +1,85 @@
+//! The `life` program, run as a user would run it, with no display.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+fn life(folder: &Path, args: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_life"));
+    command.current_dir(folder).args(args.split(' ')).env_remove("DISPLAY").env("TMPDIR", folder);
+    command.output().unwrap()
+}
+
+fn json(folder: &Path, args: &str) -> serde_json::Value {
+    let output = life(folder, &format!("{args} --json"));
+    assert!(output.status.success(), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn a_saved_game_carries_on_as_if_it_had_not_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = "--size 101x67 --rule B36/S23 --edges wrap --seed 8";
+    let whole = json(folder.path(), &format!("{start} --steps 30 --save whole.rle"));
+    json(folder.path(), &format!("{start} --steps 0 --save start.rle"));
+    let resumed = json(folder.path(), "--pattern start.rle --steps 30 --save resumed.RLE --simd off --threads 3");
+
+    assert_eq!(whole["generation"], 30);
+    assert_eq!(whole["population"], resumed["population"]);
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert_eq!(read("whole.rle"), read("resumed.RLE"));
+    assert_ne!(read("whole.rle"), read("start.rle"));
+}
+
+#[test]
+fn a_flag_wins_over_the_file_and_the_encoding_does_not_matter() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "#C café\r\nx = 3, y = 1, rule = B/S:P3,1\r\n3o!";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    for bytes in [utf16, latin1] {
+        fs::write(folder.path().join("p"), bytes).unwrap();
+        for (flags, population) in [("", 0), (" --rule Life", 1), (" --rule Life --size 5x5", 3)] {
+            let result = json(folder.path(), &format!("--pattern p --steps 1{flags}"));
+            assert_eq!(result["population"], population, "{flags}");
+        }
+    }
+}
+
+#[test]
+fn bad_input_gets_exit_2_and_one_line_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n\no?").unwrap();
+    fs::write(folder.path().join("wide.rle"), "2000o!").unwrap();
+    for (args, cause) in [
+        ("--size 0x5", "no cells"),
+        ("--size 70000x70000", "past the limit"),
+        ("--size big", "not a size"),
+        ("--rule B2/S/C3", "more than two states"),
+        ("--edges round", "dead, wrap"),
+        ("--steps -1", "--steps"),
+        ("--threads 0", "--threads"),
+        ("--tick-rate nan", "above 0"),
+        ("--sise 5x5", "--size"),
+        ("--pattern missing.rle", "missing.rle"),
+        ("--pattern bad.rle", "bad.rle: line 3"),
+        ("--pattern wide.rle", "2000x1 and does not fit a 1000x1000 grid; try a larger --size"),
+        ("--save nowhere/out.rle", "no folder nowhere"),
+        ("--picture out.jpg", "must end in .png"),
+    ] {
+        let output = life(folder.path(), args);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{args}");
+        assert!(message.contains(cause) && message.lines().count() == 1, "{args}: {message}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")] // elsewhere there is always a display
+fn with_no_display_it_writes_a_picture_and_says_where() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = life(folder.path(), "--size 64x64");
+    let picture = folder.path().join("dotlings-life.png");
+    assert!(String::from_utf8_lossy(&output.stdout).contains(picture.to_str().unwrap()));
+    assert!(fs::read(picture).unwrap().starts_with(b"\x89PNG"));
+}
