@@ -12,7 +12,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{
+    BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
 use jobs_simd::life::{Edges, Grid, Life, Pattern, Rule, Size, write_rle};
 
 /// QuickLife speeds up as a soup settles, so it is timed over a fixed stretch from the start.
@@ -36,13 +38,22 @@ fn life(criterion: &mut Criterion) {
     }
 }
 
-fn engine(group: &mut BenchmarkGroup<WallTime>, name: &str, start: &Grid, rule: Rule, threads: usize, simd: bool) {
+fn engine(
+    group: &mut BenchmarkGroup<WallTime>,
+    name: &str,
+    start: &Grid,
+    rule: Rule,
+    threads: usize,
+    simd: bool,
+) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let mut life = Life::new(start.clone(), rule, Edges::Dead);
     life.set_simd(simd);
     // The engine does the same work whatever the cells are, so it can simply run on.
     group.bench_function(name, |bencher| {
-        bencher.iter_custom(|steps| pool.install(|| time(|| (0..steps).for_each(|_| black_box(&mut life).step()))));
+        bencher.iter_custom(|steps| {
+            pool.install(|| time(|| (0..steps).for_each(|_| black_box(&mut life).step())))
+        });
     });
 }
 
@@ -57,7 +68,8 @@ fn copy(group: &mut BenchmarkGroup<WallTime>, side: usize) {
 
 fn plain_loop(group: &mut BenchmarkGroup<WallTime>, start: &Grid) {
     let side = start.size().width();
-    let cells = |grid: &Grid| (0..side * side).map(|i| grid.get(i % side, i / side)).collect::<Vec<_>>();
+    let cells =
+        |grid: &Grid| (0..side * side).map(|i| grid.get(i % side, i / side)).collect::<Vec<_>>();
     let (current, mut next) = (cells(start), cells(start));
     let step = |next: &mut [bool]| {
         plain::step(black_box(&current), next, side, false, |alive, n| n == 3 || (alive && n == 2));
@@ -84,7 +96,8 @@ fn quicklife(group: &mut BenchmarkGroup<WallTime>, start: &Grid) {
     let roomy = side + 2 * GOLLY_GENERATIONS as usize;
     let roomy = Pattern::parse(&rle).unwrap().place(Size::new(roomy, roomy).unwrap()).unwrap();
     let population = after(GOLLY_GENERATIONS, roomy).grid().population();
-    let report = bgolly(&soup, GOLLY_GENERATIONS, &["-i", &GOLLY_GENERATIONS.to_string()]).replace(',', "");
+    let report =
+        bgolly(&soup, GOLLY_GENERATIONS, &["-i", &GOLLY_GENERATIONS.to_string()]).replace(',', "");
     assert!(report.trim_end().ends_with(&format!(": {population}")), "QuickLife differs: {report}");
 
     // One iteration is one generation: a run's time, less that of loading the file, shared out.

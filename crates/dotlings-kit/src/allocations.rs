@@ -35,7 +35,8 @@ unsafe impl GlobalAlloc for CountingAllocator {
         ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(1));
         let held = BYTES_HELD.fetch_add(layout.size(), Ordering::Relaxed);
         let block = if held.saturating_add(layout.size()) > LIMIT {
-            let _ = std::io::stderr().write_all(b"\nThe code asked for more than 1 GiB of memory.\n");
+            let _ =
+                std::io::stderr().write_all(b"\nThe code asked for more than 1 GiB of memory.\n");
             std::ptr::null_mut()
         } else {
             // SAFETY: the caller's promises about `layout` are the ones that `System` asks for.

@@ -113,7 +113,13 @@ impl Canvas {
 
     /// Blends `colour` into each pixel within `margin` of the box around `points`, by the share
     /// of the pixel that the shape covers. A distance from the shape's edge serves as that share.
-    fn shade(&mut self, points: &[Point], margin: f32, colour: Colour, cover: impl Fn(Point) -> f32) {
+    fn shade(
+        &mut self,
+        points: &[Point],
+        margin: f32,
+        colour: Colour,
+        cover: impl Fn(Point) -> f32,
+    ) {
         if !points.iter().all(|(x, y)| x.is_finite() && y.is_finite()) {
             return;
         }

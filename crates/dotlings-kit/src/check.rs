@@ -98,9 +98,14 @@ fn describe(payload: Box<dyn Any + Send>, note: &str) -> String {
     }
     let (message, place) = lock(&LAST_PANIC).take().unwrap_or_default();
     if message.starts_with("not yet implemented") {
-        format!("There is a todo!() at {place}.\nReplace it with your code: the TODO above it says what to write.")
+        format!(
+            "There is a todo!() at {place}.\nReplace it with your code: the TODO above it says what to write."
+        )
     } else {
-        format!("The code panicked{}{place}:\n  {message}{note}", if place.is_empty() { "" } else { " at " })
+        format!(
+            "The code panicked{}{place}:\n  {message}{note}",
+            if place.is_empty() { "" } else { " at " }
+        )
     }
 }
 
@@ -146,7 +151,8 @@ fn record_panics() {
 /// Ends the process unless the result is dropped within `DOTLINGS_TIMEOUT` seconds, so that an
 /// endless loop ends under plain `cargo test` too, and when the guide is killed outright.
 fn watchdog() -> mpsc::Sender<()> {
-    let seconds = env::var("DOTLINGS_TIMEOUT").ok().and_then(|text| text.parse().ok()).unwrap_or(10);
+    let seconds =
+        env::var("DOTLINGS_TIMEOUT").ok().and_then(|text| text.parse().ok()).unwrap_or(10);
     let advice = with_advice(&format!(
         "Still running after {seconds} s, so it was stopped. Is there a loop that never ends?"
     ));

@@ -66,5 +66,8 @@ pub fn present(
     }
     let path = std::env::temp_dir().join(format!("dotlings-{title}.png"));
     crate::picture::save(&canvas, &path)?;
-    crate::flags::print(format_args!("There is no display, so here is a picture: {}", path.display()))
+    crate::flags::print(format_args!(
+        "There is no display, so here is a picture: {}",
+        path.display()
+    ))
 }

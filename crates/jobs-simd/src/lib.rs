@@ -18,7 +18,6 @@
 //! # Ok::<(), jobs_simd::life::Error>(())
 //! ```
 
-#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 pub mod life;

@@ -22,7 +22,10 @@ fn a_saved_game_carries_on_as_if_it_had_not_stopped() {
     let start = "--size 101x67 --rule B36/S23 --edges wrap --seed 8";
     let whole = json(folder.path(), &format!("{start} --steps 30 --save whole.rle"));
     json(folder.path(), &format!("{start} --steps 0 --save start.rle"));
-    let resumed = json(folder.path(), "--pattern start.rle --steps 30 --save resumed.RLE --simd off --threads 3");
+    let resumed = json(
+        folder.path(),
+        "--pattern start.rle --steps 30 --save resumed.RLE --simd off --threads 3",
+    );
 
     assert_eq!(whole["generation"], 30);
     assert_eq!(whole["population"], resumed["population"]);
@@ -35,7 +38,8 @@ fn a_saved_game_carries_on_as_if_it_had_not_stopped() {
 fn a_flag_wins_over_the_file_and_the_encoding_does_not_matter() {
     let folder = tempfile::tempdir().unwrap();
     let text = "#C café\r\nx = 3, y = 1, rule = B/S:P3,1\r\n3o!";
-    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
     for bytes in [utf16, latin1] {
         fs::write(folder.path().join("p"), bytes).unwrap();

@@ -13,7 +13,8 @@ fn place(text: &str, width: usize, height: usize) -> Grid {
 }
 
 fn rows(grid: &Grid) -> String {
-    let row = |y| (0..grid.size().width()).map(|x| if grid.get(x, y) { '#' } else { '.' }).collect();
+    let row =
+        |y| (0..grid.size().width()).map(|x| if grid.get(x, y) { '#' } else { '.' }).collect();
     (0..grid.size().height()).map(row).collect::<Vec<String>>().join("/")
 }
 
@@ -41,7 +42,12 @@ fn one_shape_reads_the_same_in_every_format_and_spelling() {
         "#Life 1.06\n0 -2\n1\t-1\n\n-1 1\n0 1\n1 1\n1 1",
         "1000001 0\n1000002 1\n1000000 3\n1000001 3\n1000002 3",
     ] {
-        for saved in [text.to_owned(), text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
+        for saved in [
+            text.to_owned(),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            format!("\u{feff}{text}"),
+        ] {
             assert_eq!(rows(&place(&saved, 5, 4)), "..#../...#./...../.###.", "{saved:?}");
         }
     }
@@ -118,7 +124,9 @@ fn a_pattern_that_does_not_fit_is_refused_where_it_outgrows_the_grid() {
 fn a_saved_grid_opens_whole() {
     let mut rng = Rng::with_seed(4);
     for width in [1, 2, 62, 63, 64, 65, 510, 512, 700] {
-        for (rule, edges, steps) in [("B3/S23", Edges::Dead, 9), ("B0/S012345678", Edges::Wrap, 2), ("B/S", Edges::Dead, 1)] {
+        for (rule, edges, steps) in
+            [("B3/S23", Edges::Dead, 9), ("B0/S012345678", Edges::Wrap, 2), ("B/S", Edges::Dead, 1)]
+        {
             let size = size(width, rng.usize(1..40));
             let mut life = Life::new(Grid::random(size, rng.u64(..)), rule.parse().unwrap(), edges);
             (0..steps).for_each(|_| life.step());
@@ -128,7 +136,10 @@ fn a_saved_grid_opens_whole() {
 
             assert!(text.lines().all(|line| line.len() <= 70));
             let pattern = Pattern::parse(&text).unwrap();
-            assert_eq!((pattern.rule(), pattern.own_grid()), (Some(life.rule()), Some((size, edges))));
+            assert_eq!(
+                (pattern.rule(), pattern.own_grid()),
+                (Some(life.rule()), Some((size, edges)))
+            );
             assert_eq!(&pattern.place(size).unwrap(), life.grid());
         }
     }
@@ -136,11 +147,33 @@ fn a_saved_grid_opens_whole() {
 
 #[test]
 fn scrambled_files_are_read_or_refused_with_a_line() {
-    let pieces = ["x = 3", ", y = 2", ",rule=B3/S23", ":T8,8", "#CXRLE Pos=-9,", "#P ", "#Life 1.05", "\n", "\r", " ", "-", "9", "999999999", "o", "b", "$", "!", ".", "*", "é"];
+    let pieces = [
+        "x = 3",
+        ", y = 2",
+        ",rule=B3/S23",
+        ":T8,8",
+        "#CXRLE Pos=-9,",
+        "#P ",
+        "#Life 1.05",
+        "\n",
+        "\r",
+        " ",
+        "-",
+        "9",
+        "999999999",
+        "o",
+        "b",
+        "$",
+        "!",
+        ".",
+        "*",
+        "é",
+    ];
     let mut rng = Rng::with_seed(9);
     let mut placed = 0;
     for _ in 0..20_000 {
-        let text: String = (0..rng.usize(1..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let text: String =
+            (0..rng.usize(1..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
         match Pattern::parse(&text).and_then(|pattern| pattern.place(size(8, 8))) {
             Ok(_) => placed += 1,
             Err(error) => assert!(error.line().is_some(), "{text:?}: {error}"),

@@ -11,7 +11,7 @@ use super::{Edges, Grid, Rule, kernel};
 const BAND_ROWS: usize = 32;
 
 /// The least work worth handing to another thread: about as long as waking one takes.
-const JOB_WORDS: usize = 16 * 1024;
+const JOB_WORDS: usize = 8192;
 
 /// A running game. It holds two grids, and so takes two bits a cell.
 #[derive(Clone, Debug)]
@@ -113,10 +113,13 @@ mod tests {
 
     fn assert_steps_as_the_plain_loop(start: &Grid, rule: Rule, edges: Edges, steps: usize) {
         let (width, height) = (start.size().width(), start.size().height());
-        let mut cells: Vec<bool> = (0..width * height).map(|i| start.get(i % width, i / width)).collect();
+        let mut cells: Vec<bool> =
+            (0..width * height).map(|i| start.get(i % width, i / width)).collect();
         for _ in 0..steps {
             let before = cells.clone();
-            plain::step(&before, &mut cells, width, edges == Edges::Wrap, |alive, n| rule.next(alive, n));
+            plain::step(&before, &mut cells, width, edges == Edges::Wrap, |alive, n| {
+                rule.next(alive, n)
+            });
         }
         let mut expected = Grid::new(start.size());
         for (i, &alive) in cells.iter().enumerate() {

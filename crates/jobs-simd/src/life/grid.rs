@@ -234,7 +234,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let grid = Grid::random(Size::new(200, 9).unwrap(), 2);
         for _ in 0..500 {
-            let (columns, rows) = (rng.usize(..210)..rng.usize(..260), rng.usize(..9)..rng.usize(..12));
+            let (columns, rows) =
+                (rng.usize(..210)..rng.usize(..260), rng.usize(..9)..rng.usize(..12));
             let expected = (0..200 * 9)
                 .map(|i| (i % 200, i / 200))
                 .filter(|(x, y)| columns.contains(x) && rows.contains(y) && grid.get(*x, *y))

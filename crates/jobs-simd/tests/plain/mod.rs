@@ -11,7 +11,8 @@ pub fn step(
 ) {
     for y in 0..current.len() / width {
         for x in 0..width {
-            next[y * width + x] = rule(current[y * width + x], neighbours(current, width, wrap, x, y));
+            next[y * width + x] =
+                rule(current[y * width + x], neighbours(current, width, wrap, x, y));
         }
     }
 }

@@ -40,7 +40,8 @@ fn run(flags: &Flags) -> Result<()> {
     for _ in 0..steps {
         life.step();
     }
-    let ms_per_step = if steps == 0 { 0.0 } else { clock.elapsed().as_secs_f64() * 1e3 / steps as f64 };
+    let ms_per_step =
+        if steps == 0 { 0.0 } else { clock.elapsed().as_secs_f64() * 1e3 / steps as f64 };
 
     if let Some(path) = &flags.save {
         dotlings_kit::write_by_rename(path, |file| write_rle(&life, file))?;
@@ -52,7 +53,9 @@ fn run(flags: &Flags) -> Result<()> {
         "ms_per_step": ms_per_step,
     });
     if steps > 0 && !flags.common.json {
-        print(format_args!("Generation {generation}: {population} alive, {ms_per_step:.4} ms a step"))?;
+        print(format_args!(
+            "Generation {generation}: {population} alive, {ms_per_step:.4} ms a step"
+        ))?;
     }
     if in_window || picture.is_some() {
         dotlings_kit::present("life", &mut Viewer::new(life, flags.tick_rate), picture, 0)?;
@@ -90,7 +93,8 @@ fn load(path: &Path, flags: &Flags) -> Result<Life> {
     let pattern = Pattern::parse(&text)?;
     let (own_size, own_edges) = pattern.own_grid().unzip();
     let size = flags.size.or(own_size).unwrap_or(default_size()?);
-    let grid = pattern.place(size).map_err(|error| anyhow::anyhow!("{error}; try a larger --size"))?;
+    let grid =
+        pattern.place(size).map_err(|error| anyhow::anyhow!("{error}; try a larger --size"))?;
     let rule = flags.rule.or(pattern.rule()).unwrap_or(Rule::CONWAY);
     Ok(Life::new(grid, rule, flags.edges.or(own_edges).unwrap_or(Edges::Dead)))
 }

@@ -128,10 +128,16 @@ impl Scene for Viewer {
             }
         });
 
-        let state = if self.paused { "paused".to_owned() } else { format!("{} a second", self.tick_rate) };
+        let state =
+            if self.paused { "paused".to_owned() } else { format!("{} a second", self.tick_rate) };
         let (generation, rule) = (self.life.generation(), self.life.rule());
-        let status = format!("generation {generation}   {} alive   {rule}   {}   {state}", grid.population(), grid.size());
-        let keys = "space: pause   n: step   + -: speed   drag: pan   wheel: zoom   f: fit   esc: close";
+        let status = format!(
+            "generation {generation}   {} alive   {rule}   {}   {state}",
+            grid.population(),
+            grid.size()
+        );
+        let keys =
+            "space: pause   n: step   + -: speed   drag: pan   wheel: zoom   f: fit   esc: close";
         for (top, text, colour) in [(0.0, &*status, WHITE), (height as f32 - BAR, keys, GREY)] {
             canvas.rect((0.0, top), (width as f32, BAR), SLATE);
             canvas.text((10.0, top + 5.0), text, colour);
@@ -147,7 +153,11 @@ fn live_area(grid: &Grid) -> (Range<usize>, Range<usize>) {
     let extent = |len: usize, count_before: &dyn Fn(usize) -> u64| {
         let (ends, all): (Vec<usize>, u64) = ((1..=len).collect(), count_before(len));
         let start = ends.partition_point(|&end| count_before(end) == 0);
-        if all == 0 { 0..len } else { start..ends.partition_point(|&end| count_before(end) < all) + 1 }
+        if all == 0 {
+            0..len
+        } else {
+            start..ends.partition_point(|&end| count_before(end) < all) + 1
+        }
     };
     (
         extent(width, &|end| grid.population_in(0..end, 0..height)),
@@ -167,7 +177,11 @@ mod tests {
     }
 
     fn press(keys: &str) -> Input {
-        Input { pressed: keys.chars().map(Key::Char).collect(), size: (400, 300), ..Input::default() }
+        Input {
+            pressed: keys.chars().map(Key::Char).collect(),
+            size: (400, 300),
+            ..Input::default()
+        }
     }
 
     #[test]

@@ -29,9 +29,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn line(&mut self, indented: &str) -> Result<(), Error> {
         let line = indented.trim_start();
-        let not_a_place = || {
-            Error::new(format!("{} is not two whole numbers within ±{MAX_NUMBER}", quote(line)))
-        };
+        let not_a_place =
+            || Error::new(format!("{} is not two whole numbers within ±{MAX_NUMBER}", quote(line)));
         match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
             ("#P", "") => (self.left, self.y) = (0, 0),
             ("#P", place) => (self.left, self.y) = coordinates(place).ok_or_else(not_a_place)?,
@@ -49,7 +48,9 @@ impl Reader<'_> {
     fn row(&mut self, line: &str, indent: usize) -> Result<(), Error> {
         // The spaces might be dead cells or a slip, and a guess could change the shape.
         if !line.is_empty() && *self.indent.get_or_insert(indent) != indent {
-            return Err(Error::new("this row is indented unlike the first; write dead cells as '.'"));
+            return Err(Error::new(
+                "this row is indented unlike the first; write dead cells as '.'",
+            ));
         }
         for (x, cell) in (self.left..).zip(line.chars()) {
             match cell {
@@ -69,7 +70,8 @@ impl Reader<'_> {
 /// Two whole numbers, apart by spaces or a comma.
 pub fn coordinates(text: &str) -> Option<(i64, i64)> {
     let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-    let mut numbers = words.map(|word| word.parse().ok().filter(|n| (-MAX_NUMBER..=MAX_NUMBER).contains(n)));
+    let mut numbers =
+        words.map(|word| word.parse().ok().filter(|n| (-MAX_NUMBER..=MAX_NUMBER).contains(n)));
     let pair = (numbers.next()??, numbers.next()??);
     numbers.next().is_none().then_some(pair)
 }

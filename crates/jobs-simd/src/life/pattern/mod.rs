@@ -70,7 +70,8 @@ impl<'text> Pattern<'text> {
     /// The error for a pattern that is too large, with the line on which it outgrows the grid.
     fn misfit(&self, size: Size) -> Error {
         let (width, height) = self.bounds.extent();
-        let error = Error::new(format!("the pattern is {width}x{height} and does not fit a {size} grid"));
+        let error =
+            Error::new(format!("the pattern is {width}x{height} and does not fit a {size} grid"));
         let mut so_far = Bounds::default();
         let reading = self.format.read(self.text, &mut |run| {
             so_far.include(run);

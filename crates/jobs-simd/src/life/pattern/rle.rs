@@ -18,7 +18,9 @@ pub fn read(text: &str, visit: Visit) -> Result<Header, Error> {
         }
     }
     match reader.count {
-        Some(count) => Err(Error::new(format!("the pattern stops after the count {count}")).on_line(last_line)),
+        Some(count) => {
+            Err(Error::new(format!("the pattern stops after the count {count}")).on_line(last_line))
+        }
         None => Ok(reader.header),
     }
 }

@@ -1,0 +1,12 @@
+//! Commands for people who work on the course.
+
+mod figures;
+mod new;
+mod paperwork;
+mod sync;
+mod verify;
+
+pub use figures::figures;
+pub use new::new;
+pub use sync::sync;
+pub use verify::verify;

@@ -1,0 +1,185 @@
+//! `author verify`: the proof that each exercise judges as it should.
+//!
+//! The starter, the solution and every known answer become programs of one scratch workspace. One
+//! run of cargo builds them all, on all cores, and a later run builds only what has changed.
+
+use anyhow::{Result, ensure};
+
+use super::{paperwork, sync};
+use crate::cargo::{Build, Cargo};
+use crate::course::{Answer, Exercise, Lesson};
+use crate::guide::Guide;
+use crate::judge::{self, Finding, Verdict};
+use crate::terminal::{Meter, say};
+use crate::{files, names, report, scaffold};
+
+/// One text for an exercise, and what should come of it.
+struct Case<'c> {
+    exercise: &'c Exercise,
+    /// Such as `the starter`.
+    about: String,
+    program: String,
+    text: String,
+    expected: Expected<'c>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expected<'c> {
+    Pass,
+    /// A failed check, and no warning from the compiler.
+    CleanFailure,
+    /// A failed check whose message holds these words.
+    Message(&'c str),
+}
+
+pub fn verify(guide: &Guide, only: Option<&str>) -> Result<bool> {
+    let exercises = match only {
+        Some(name) => vec![names::exercise(guide.course, name)?],
+        None => guide.course.exercises().collect(),
+    };
+    let mut faults = Vec::new();
+    for (path, _) in sync::stale_files(guide)? {
+        let path = path.strip_prefix(&guide.course.root).unwrap_or(&path);
+        if only.is_none() || path.ends_with(exercises[0].path()) {
+            faults.push(format!("{} is not what `cargo learn author sync` writes", path.display()));
+        }
+    }
+    let mut all_cases = Vec::new();
+    for &exercise in &exercises {
+        let mut found = paperwork::faults(guide, exercise)?;
+        match cases(guide, exercise) {
+            Ok(cases) => all_cases.extend(cases),
+            Err(error) => found.push(format!("{error:#}")),
+        }
+        faults.extend(found.iter().map(|fault| format!("{}: {fault}", exercise.name)));
+    }
+
+    let build = build(guide, &all_cases)?;
+    let meter = Meter::new("Judging");
+    for (done, case) in (0..).zip(&all_cases) {
+        meter.advance(done, all_cases.len() as u64, &case.program);
+        faults.extend(
+            fault(guide, &build, case)?
+                .map(|fault| format!("{}: {} {fault}", case.exercise.name, case.about)),
+        );
+    }
+    drop(meter);
+
+    for fault in &faults {
+        say(format!("✗ {fault}"));
+    }
+    say(format!(
+        "{} exercises, {} answers judged, {} faults",
+        exercises.len(),
+        all_cases.len(),
+        faults.len()
+    ));
+    Ok(faults.is_empty())
+}
+
+fn cases<'c>(guide: &Guide, exercise: &'c Exercise) -> Result<Vec<Case<'c>>> {
+    let marked = guide.marked(exercise)?;
+    let case = |suffix: &str, about: &str, text, expected| Case {
+        exercise,
+        about: about.to_owned(),
+        program: format!("{}_{suffix}", exercise.name),
+        text,
+        expected,
+    };
+    let mut cases = vec![
+        case("starter", "the starter", marked.starter, Expected::CleanFailure),
+        case("solution", "the solution", marked.solution.clone(), Expected::Pass),
+    ];
+    let wrong =
+        exercise.wrong.iter().map(|answer| ("wrong", answer, Expected::Message(&answer.says)));
+    let right = exercise.right.iter().map(|answer| ("right", answer, Expected::Pass));
+    for (index, (kind, answer, expected)) in wrong.chain(right).enumerate() {
+        let about = format!("the {kind} answer {:?}", answer.about);
+        cases.push(case(
+            &format!("{kind}{index}"),
+            &about,
+            edit(&marked.solution, answer)?,
+            expected,
+        ));
+    }
+    Ok(cases)
+}
+
+fn edit(solution: &str, answer: &Answer) -> Result<String> {
+    answer.edits.iter().try_fold(solution.to_owned(), |text, (old, new)| {
+        let times = text.matches(old.as_str()).count();
+        ensure!(
+            times == 1,
+            "the answer {:?} edits {old:?}, which occurs {times} times and not once",
+            answer.about
+        );
+        Ok(text.replace(old.as_str(), new))
+    })
+}
+
+fn build(guide: &Guide, cases: &[Case]) -> Result<Build> {
+    let course = guide.course;
+    let folder = course.root.join("target/verify");
+    let programs = |lesson: &Lesson| {
+        cases
+            .iter()
+            .filter(|case| case.exercise.lesson == lesson.name)
+            .map(|case| case.program.clone())
+            .collect()
+    };
+    for (path, text) in scaffold::manifests(course, &folder, "../../", programs)? {
+        files::write(&path, &text)?;
+    }
+    files::write(&folder.join("Cargo.lock"), &course.read("Cargo.lock")?)?;
+    for case in cases {
+        // This workspace lies one folder deeper than exercises/.
+        let text = case.text.replace("#[path = \"../../", "#[path = \"../../../");
+        files::write(
+            &folder.join(&case.exercise.folder).join(format!("{}.rs", case.program)),
+            &text,
+        )?;
+    }
+    // `cargo test` stops at the first program that does not compile; this goes on.
+    let words = ["build", "--tests", "--keep-going", "--no-default-features"];
+    // Each program is built once, and there are hundreds: keep them small.
+    let lean = ["--config", "build.incremental=false", "--config", "profile.dev.strip=true"];
+    Cargo::new(
+        "Building every answer",
+        &folder,
+        &guide.target().with_file_name("verify-build"),
+        &[&words[..], &lean].concat(),
+    )
+    .run(guide.stop)
+}
+
+/// How the case fell short, if it did.
+fn fault(guide: &Guide, build: &Build, case: &Case) -> Result<Option<String>> {
+    let finding =
+        judge::judge(guide.course, case.exercise, &case.text, build, &case.program, guide.stop)?;
+    let failure = match &finding {
+        Finding::Checked { checks, .. } => {
+            checks.last().filter(|check| check.verdict != Verdict::Passed)
+        }
+        Finding::DoesNotCompile { .. } => {
+            let errors: String = build
+                .errors(&case.program)
+                .map(|error| console::strip_ansi_codes(&error.rendered))
+                .collect();
+            return Ok(Some(format!("does not compile:\n{errors}")));
+        }
+        Finding::Unfit(reason) => return Ok(Some(format!("cannot be checked: {reason}"))),
+    };
+    let shown = report::finding(case.exercise, &finding);
+    Ok(match (case.expected, failure) {
+        (Expected::Pass, _) => {
+            (finding.verdict() != Verdict::Passed).then(|| format!("does not pass:\n{shown}"))
+        }
+        (_, None) => Some("passes".to_owned()),
+        (Expected::CleanFailure, Some(_)) => build
+            .warnings(&case.program)
+            .next()
+            .map(|warning| format!("has a warning: {}", warning.message)),
+        (Expected::Message(words), Some(check)) => (!check.message.contains(words))
+            .then(|| format!("fails without saying {words:?}:\n{shown}")),
+    })
+}

@@ -1,0 +1,124 @@
+//! The command line.
+
+use std::ffi::OsString;
+
+/// A hands-on course in data-oriented programming.
+///
+/// With no command, the guide shows your current exercise and checks it whenever you save.
+#[derive(clap::Parser)]
+#[command(version, bin_name = "cargo learn")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Start the guide at an exercise or a lesson
+    Start {
+        /// An exercise, or a lesson by its number or name
+        name: String,
+    },
+    /// Show every exercise, and which are done
+    List {
+        /// Print an array of {name, lesson, path, done}
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check an exercise once (exit 0: passed, 1: not yet, 2: could not check)
+    Check {
+        #[command(flatten)]
+        which: Which,
+        /// Check every exercise
+        #[arg(long, conflicts_with = "name")]
+        all: bool,
+        /// Print an array of {name, verdict}
+        #[arg(long)]
+        json: bool,
+    },
+    /// Watch your code at work, optimised
+    Run {
+        #[command(flatten)]
+        which: Which,
+        /// For the exercise's program, such as --picture FILE.png
+        #[arg(last = true)]
+        args: Vec<OsString>,
+    },
+    /// Show the next of an exercise's three hints
+    Hint {
+        #[command(flatten)]
+        which: Which,
+    },
+    /// Compare your file with the solution
+    Solution {
+        #[command(flatten)]
+        which: Which,
+        /// Show it although you have not passed yet
+        #[arg(long)]
+        reveal: bool,
+    },
+    /// Go back to the starter, keeping a copy of your file
+    Reset {
+        /// The exercise
+        name: String,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Time your code against the solution's
+    Race {
+        #[command(flatten)]
+        which: Which,
+        /// Print one object: {name, verdict, ratio, spread, medal, noisy, yours_ms, solution_ms}
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run a lesson's finished program, optimised
+    #[command(disable_help_flag = true)]
+    Demo {
+        /// The program, such as life
+        name: String,
+        /// For the program; try --help
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+    /// Build the book and open it
+    Book {
+        /// Only print where it is
+        #[arg(long)]
+        no_open: bool,
+    },
+    /// Commands for people who work on the course
+    #[command(subcommand)]
+    Author(Author),
+}
+
+#[derive(clap::Args)]
+pub struct Which {
+    /// ecs01_components, ecs01, components or the file's path [default: the current exercise]
+    pub name: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Author {
+    /// Prove that starters fail, solutions pass, and wrong answers get their messages
+    Verify {
+        /// Only this exercise
+        name: Option<String>,
+    },
+    /// Write exercises/ from solutions/
+    Sync,
+    /// Lay out the files of a new exercise
+    New {
+        /// Such as ecs04_handles
+        name: String,
+        /// The title of its chapter
+        #[arg(long)]
+        title: Option<String>,
+        /// Its lesson [default: the one whose exercises start with the same letters]
+        #[arg(long)]
+        lesson: Option<String>,
+    },
+    /// Draw the book's pictures again from the code
+    Figures,
+}

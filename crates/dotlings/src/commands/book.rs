@@ -1,0 +1,45 @@
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::course::Exercise;
+use crate::guide::Guide;
+use crate::process;
+use crate::terminal::{note, say, wrap};
+
+/// Builds the book, opens it at an exercise's chapter or at the start, and prints that page's path.
+pub fn book(guide: &Guide, chapter: Option<&Exercise>, open: bool) -> Result<()> {
+    let builder = guide.build_ours(
+        "Building mdBook",
+        &["build", "--locked"],
+        "dotlings-book",
+        "dotlings-book",
+    )?;
+    let mut command = Command::new(builder);
+    command.arg(guide.course.root.join("book"));
+    let (status, printed) = process::capture(command, None, guide.stop)?;
+    ensure!(
+        status.is_some_and(|status| status.success()),
+        "cannot build the book:\n{}",
+        printed.trim_end()
+    );
+
+    // The builder's last line is the folder that it wrote.
+    let folder = PathBuf::from(printed.lines().last().unwrap_or_default());
+    let page = match chapter {
+        Some(exercise) => folder.join(&exercise.folder).join(format!("{}.html", exercise.name)),
+        None => folder.join("index.html"),
+    };
+    if open {
+        note(wrap(
+            match opener::open_browser(&page) {
+                Ok(()) => "Opening the book. If no browser appears, open this file in one:",
+                Err(_) => "No browser could be started. Open this file in one:",
+            },
+            "",
+        ));
+    }
+    say(page.to_string_lossy());
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The learner's commands. Watch mode's keys call the same functions.
+//!
+//! One that returns `false` ends the guide with exit code 1; an error ends it with 2.
+
+mod book;
+mod check;
+mod hint;
+mod list;
+mod race;
+mod reset;
+mod run;
+mod solution;
+
+pub use book::book;
+pub use check::{check, check_all};
+pub use hint::hint;
+pub use list::{list, progress};
+pub use race::race;
+pub use reset::reset;
+pub use run::{demo, run, run_captured};
+pub use solution::solution;

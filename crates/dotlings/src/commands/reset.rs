@@ -1,0 +1,42 @@
+use anyhow::{Result, ensure};
+
+use crate::course::Exercise;
+use crate::guide::Guide;
+use crate::source::Source;
+use crate::terminal::{self, tell};
+use crate::{files, scaffold};
+
+/// Writes the starter again, after keeping a copy of what was there.
+pub fn reset(guide: &Guide, exercise: &Exercise, yes: bool) -> Result<bool> {
+    let (root, path) = (&guide.course.root, exercise.path());
+    let (source, starter) = (guide.source(exercise)?, guide.marked(exercise)?.starter);
+    let has_work = source != Source::Missing && source.text() != starter;
+    if has_work {
+        if !yes {
+            ensure!(
+                terminal::is_interactive(),
+                "there is no terminal to ask on: add --yes to reset {path}"
+            );
+            if !terminal::confirm(&format!("Reset {path}? A copy will be kept."))? {
+                tell("Nothing was changed.");
+                return Ok(false);
+            }
+        }
+        let copy = files::keep_copy(&root.join(&path), &guide.store.backups())?;
+        tell(format!(
+            "Your file is kept as {}",
+            copy.strip_prefix(root).unwrap_or(&copy).display()
+        ));
+    }
+    files::write(&root.join(&path), &starter)?;
+    guide.store.update(|progress| progress.exercises.remove(&exercise.name))?;
+
+    // The exercise may have gone with its whole folder.
+    for (path, text) in scaffold::for_learner(guide.course)? {
+        if !path.exists() {
+            files::write(&path, &text)?;
+        }
+    }
+    tell(format!("{path} is the starter again."));
+    Ok(true)
+}

@@ -1,0 +1,73 @@
+use std::ffi::OsString;
+use std::process::{Command, ExitCode, ExitStatus};
+
+use anyhow::{Result, ensure};
+
+use crate::course::Exercise;
+use crate::guide::{Guide, Purpose};
+use crate::judge::Finding;
+use crate::source::Source;
+use crate::terminal::{say, tell};
+use crate::{process, report};
+
+/// Runs the learner's file on the guide's terminal, and passes its exit code on.
+pub fn run(guide: &Guide, exercise: &Exercise, args: &[OsString]) -> Result<ExitCode> {
+    let Some(mut command) = build(guide, exercise)? else {
+        return Ok(ExitCode::FAILURE);
+    };
+    command.args(args);
+    let status = process::foreground(command)?;
+    advise(exercise, status);
+    Ok(exit_code(status))
+}
+
+/// Runs the learner's file for watch mode, which keeps the terminal and can stop it.
+pub fn run_captured(guide: &Guide, exercise: &Exercise) -> Result<()> {
+    if let Some(command) = build(guide, exercise)? {
+        tell("Running. Close its window, or press any key here, to come back.");
+        let (status, printed) = process::capture(command, None, guide.stop)?;
+        if !printed.trim().is_empty() {
+            say(report::output(&printed));
+        }
+        status.inspect(|&status| advise(exercise, status));
+    }
+    Ok(())
+}
+
+pub fn demo(guide: &Guide, name: &str, args: &[OsString]) -> Result<ExitCode> {
+    let mut command = Command::new(guide.build_demo(name)?);
+    command.args(args);
+    process::foreground(command).map(exit_code)
+}
+
+/// `None` if the file does not compile, after showing why.
+fn build(guide: &Guide, exercise: &Exercise) -> Result<Option<Command>> {
+    let (path, id) = (exercise.path(), exercise.id());
+    ensure!(
+        guide.source(exercise)? != Source::Missing,
+        "{path} is missing; `cargo learn reset {id}` brings it back"
+    );
+    let build = guide.build(exercise, Purpose::Screen)?;
+    let errors: Vec<_> = build.errors(&exercise.name).cloned().collect();
+    if !errors.is_empty() {
+        let finding =
+            Finding::DoesNotCompile { errors, hidden_errors: Vec::new(), expected: Vec::new() };
+        say(report::finding(exercise, &finding));
+        return Ok(None);
+    }
+    Ok(Some(Command::new(build.program(&exercise.name)?)))
+}
+
+fn advise(exercise: &Exercise, status: ExitStatus) {
+    // Exit code 2 is the program's own refusal of its flags, and explains itself.
+    if !status.success() && status.code() != Some(2) {
+        tell(format!(
+            "The program stopped early ({status}). `cargo learn check {}` may say why.",
+            exercise.id()
+        ));
+    }
+}
+
+fn exit_code(status: ExitStatus) -> ExitCode {
+    ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
+}

@@ -1,0 +1,175 @@
+//! The course as its `lesson.toml` files describe it, and where each exercise's files lie.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::source;
+
+pub struct Course {
+    pub root: PathBuf,
+    pub lessons: Vec<Lesson>,
+}
+
+/// The contents of `crates/NAME/lesson.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    /// The crate's folder and name, such as `ecs-basics`.
+    #[serde(skip)]
+    pub name: String,
+    pub number: u32,
+    pub title: String,
+    /// The crate's programs.
+    #[serde(default)]
+    pub demos: Vec<String>,
+    #[serde(default, rename = "exercise")]
+    pub exercises: Vec<Exercise>,
+    #[serde(default, rename = "figure")]
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exercise {
+    /// Such as `ecs01_components`.
+    pub name: String,
+    pub title: String,
+    #[serde(default)]
+    pub race: bool,
+    pub hints: Vec<String>,
+    /// Known mistakes, which must fail.
+    #[serde(default)]
+    pub wrong: Vec<Answer>,
+    /// Correct answers unlike the solution, which must pass.
+    #[serde(default)]
+    pub right: Vec<Answer>,
+    #[serde(skip)]
+    pub lesson: String,
+    /// Its lesson's [`folder`](Lesson::folder).
+    #[serde(skip)]
+    pub folder: String,
+}
+
+/// An answer that a learner might give, kept as a few edits of the solution.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Answer {
+    pub about: String,
+    /// Each is a text that occurs once in the solution, and what stands there instead.
+    pub edits: Vec<(String, String)>,
+    /// For a wrong answer, words that the failed check's message must hold.
+    #[serde(default)]
+    pub says: String,
+}
+
+/// A picture in the book, drawn by a demo or a solution.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    /// Relative to the lesson's folder in the book.
+    pub file: String,
+    pub program: String,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+impl Course {
+    /// The course around the current folder, or else the one that `cargo run` built this from.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().context("cannot tell the current folder")?;
+        let built_from = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let mut candidates =
+            here.ancestors().chain(built_from.iter().flat_map(|path| path.ancestors()));
+        let root = candidates
+            .find(|folder| {
+                ["crates", "solutions", "book"].iter().all(|part| folder.join(part).is_dir())
+            })
+            .with_context(|| format!("{} is not inside a Dotlings course", here.display()))?;
+        Self::load(root)
+    }
+
+    pub fn load(root: &Path) -> Result<Self> {
+        let mut lessons = Vec::new();
+        for entry in fs::read_dir(root.join("crates")).context("cannot read crates/")? {
+            let entry = entry?;
+            let path = entry.path().join("lesson.toml");
+            if path.is_file() {
+                let mut lesson: Lesson = toml::from_str(&source::read(&path)?)
+                    .with_context(|| format!("{} is damaged", path.display()))?;
+                lesson.name = entry.file_name().to_string_lossy().into_owned();
+                let folder = lesson.folder();
+                for exercise in &mut lesson.exercises {
+                    (exercise.lesson, exercise.folder) = (lesson.name.clone(), folder.clone());
+                }
+                lessons.push(lesson);
+            }
+        }
+        ensure!(
+            !lessons.is_empty(),
+            "there is no lesson.toml under {}",
+            root.join("crates").display()
+        );
+        lessons.sort_by_key(|lesson| lesson.number);
+        Ok(Self { root: root.to_owned(), lessons })
+    }
+
+    /// Every exercise, in the order of the course.
+    pub fn exercises(&self) -> impl Iterator<Item = &Exercise> + Clone {
+        self.lessons.iter().flat_map(|lesson| &lesson.exercises)
+    }
+
+    /// Every exercise, starting after `exercise` and going round to end with it.
+    pub fn exercises_after(
+        &self,
+        exercise: &Exercise,
+    ) -> impl Iterator<Item = &Exercise> + use<'_> {
+        let start =
+            self.exercises().position(|other| other.name == exercise.name).map_or(0, |at| at + 1);
+        self.exercises().skip(start).chain(self.exercises().take(start))
+    }
+
+    /// Reads one of the course's text files.
+    pub fn read(&self, path: &str) -> Result<String> {
+        source::read(&self.root.join(path))
+    }
+}
+
+impl Lesson {
+    /// Its folder in `exercises/`, `solutions/` and `book/src/`, such as `1-ecs-basics`.
+    pub fn folder(&self) -> String {
+        format!("{}-{}", self.number, self.name)
+    }
+}
+
+/// Paths are relative to the course's root, with `/` on every system.
+impl Exercise {
+    /// `ecs01`
+    pub fn id(&self) -> &str {
+        self.name.split_once('_').map_or(&self.name, |(id, _)| id)
+    }
+
+    /// `components`
+    pub fn topic(&self) -> &str {
+        self.name.split_once('_').map_or(&self.name, |(_, topic)| topic)
+    }
+
+    /// The learner's file.
+    pub fn path(&self) -> String {
+        format!("exercises/{}/{}.rs", self.folder, self.name)
+    }
+
+    pub fn solution_path(&self) -> String {
+        format!("solutions/{}/{}.rs", self.folder, self.name)
+    }
+
+    pub fn checks_path(&self) -> String {
+        format!("crates/{}/checks/{}.rs", self.lesson, self.topic())
+    }
+
+    pub fn chapter_path(&self) -> String {
+        format!("book/src/{}/{}.md", self.folder, self.name)
+    }
+}

@@ -1,0 +1,79 @@
+//! The guide: the one command that a learner of Dotlings runs.
+//!
+//! It knows no lesson. It reads each `lesson.toml` ([`course`]), drives cargo ([`cargo`]), runs the
+//! hidden checks ([`judge`]) and remembers the verdicts ([`progress`]). The [`commands`] and the
+//! [`watch`] mode are made of those; [`author`] is for people who work on the course.
+
+mod author;
+mod cargo;
+mod cli;
+mod commands;
+mod course;
+mod files;
+mod guide;
+mod judge;
+mod marks;
+mod names;
+mod process;
+mod progress;
+mod report;
+mod scaffold;
+mod source;
+mod terminal;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::cli::{Author, Cli, Command};
+use crate::course::Course;
+use crate::guide::Guide;
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(code) => code,
+        Err(error) if error.is::<process::Interrupted>() => ExitCode::from(130),
+        Err(error) => {
+            terminal::note(format!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    let course = Course::find()?;
+    let guide = Guide::new(&course, &|| false);
+    let succeeded = match cli.command {
+        None => watch::run(&course, guide.current()?).map(|()| true),
+        Some(Command::Start { name }) => {
+            watch::run(&course, guide.starting_point(&name)?).map(|()| true)
+        }
+        Some(Command::List { json }) => commands::list(&guide, json).map(|()| true),
+        Some(Command::Check { all: true, json, .. }) => commands::check_all(&guide, json),
+        Some(Command::Check { which, json, .. }) => {
+            commands::check(&guide, guide.pick(&which)?, json)
+        }
+        Some(Command::Run { which, args }) => {
+            return commands::run(&guide, guide.pick(&which)?, &args);
+        }
+        Some(Command::Hint { which }) => commands::hint(&guide, guide.pick(&which)?).map(|()| true),
+        Some(Command::Solution { which, reveal }) => {
+            commands::solution(&guide, guide.pick(&which)?, reveal)
+        }
+        Some(Command::Reset { name, yes }) => {
+            commands::reset(&guide, names::exercise(&course, &name)?, yes)
+        }
+        Some(Command::Race { which, json }) => commands::race(&guide, guide.pick(&which)?, json),
+        Some(Command::Demo { name, args }) => return commands::demo(&guide, &name, &args),
+        Some(Command::Book { no_open }) => commands::book(&guide, None, !no_open).map(|()| true),
+        Some(Command::Author(Author::Verify { name })) => author::verify(&guide, name.as_deref()),
+        Some(Command::Author(Author::Sync)) => author::sync(&guide).map(|()| true),
+        Some(Command::Author(Author::Figures)) => author::figures(&guide).map(|()| true),
+        Some(Command::Author(Author::New { name, title, lesson })) => {
+            author::new(&guide, &name, title.as_deref(), lesson.as_deref()).map(|()| true)
+        }
+    }?;
+    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,152 @@
+//! Running a child process that may never end, and leaving nothing of it behind.
+
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use anyhow::{Context, Result};
+
+/// Asked again and again while a child runs. `true` kills it.
+pub type Stop<'a> = &'a dyn Fn() -> bool;
+
+/// The error with which work ends after Ctrl-C, or when its [`Stop`] says so.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+/// Whether the guide has been told to end. From the first call on, such a signal no longer ends
+/// it outright, so that it can kill its children and put the terminal back first.
+pub fn signalled() -> bool {
+    use signal_hook::consts::signal::*;
+
+    static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let flag = Arc::new(AtomicBool::new(false));
+        for signal in [
+            SIGINT,
+            SIGTERM,
+            #[cfg(unix)]
+            SIGHUP,
+        ] {
+            let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+        }
+        flag
+    });
+    SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// Runs `command`, handing what it prints on stdout and stderr to `on_output`, in order.
+/// Returns `None` if it was killed for passing `limit`.
+pub fn supervise(
+    mut command: Command,
+    limit: Option<Duration>,
+    stop: Stop,
+    mut on_output: impl FnMut(&[u8]),
+) -> Result<Option<ExitStatus>> {
+    let (mut pipe, writer) = io::pipe()?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut family = Family::spawn(command)?;
+
+    // The channel is bounded, so a child that prints without end waits and fills no memory.
+    let (sender, output) = mpsc::sync_channel(4);
+    thread::spawn(move || {
+        let mut buffer = [0; 16 * 1024];
+        while let Ok(length @ 1..) = pipe.read(&mut buffer)
+            && sender.send(buffer[..length].to_vec()).is_ok()
+        {}
+    });
+
+    let started = Instant::now();
+    let status = loop {
+        match output.recv_timeout(Duration::from_millis(20)) {
+            Ok(bytes) => on_output(&bytes),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => thread::sleep(Duration::from_millis(1)),
+        }
+        if signalled() || stop() {
+            return Err(Interrupted.into());
+        }
+        let status = family.0.try_wait()?;
+        if status.is_some() || limit.is_some_and(|limit| started.elapsed() > limit) {
+            break status;
+        }
+    };
+    drop(family);
+    // A grandchild that escaped could hold the pipe open for ever, so the wait for the rest is short.
+    let patience = Instant::now() + Duration::from_secs(2);
+    while let Some(left) = patience.checked_duration_since(Instant::now())
+        && let Ok(bytes) = output.recv_timeout(left)
+    {
+        on_output(&bytes);
+    }
+    Ok(status)
+}
+
+/// Runs `command` and returns how it ended, with the start and the end of what it printed.
+pub fn capture(
+    command: Command,
+    limit: Option<Duration>,
+    stop: Stop,
+) -> Result<(Option<ExitStatus>, String)> {
+    const KEPT: usize = 16 * 1024;
+
+    let mut output = Vec::new();
+    let status = supervise(command, limit, stop, |bytes| {
+        output.extend_from_slice(bytes);
+        if output.len() > 2 * KEPT {
+            output.drain(KEPT..output.len() - KEPT);
+        }
+    })?;
+    Ok((status, String::from_utf8_lossy(&output).replace("\r\n", "\n")))
+}
+
+/// Runs `command` on the guide's own terminal.
+pub fn foreground(command: Command) -> Result<ExitStatus> {
+    let mut family = Family::spawn(command)?;
+    while !signalled() {
+        if let Some(status) = family.0.try_wait()? {
+            return Ok(status);
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    Err(Interrupted.into())
+}
+
+/// A child that is killed when this is dropped, with its process group if it leads one.
+/// On Windows cargo sees to its own children.
+struct Family(Child);
+
+impl Family {
+    /// Takes the command, because that holds the child's end of the pipe open until it is dropped.
+    fn spawn(mut command: Command) -> Result<Self> {
+        if signalled() {
+            return Err(Interrupted.into());
+        }
+        let child = command.spawn();
+        child.map(Self).with_context(|| format!("cannot start {}", command.get_program().display()))
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        }
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

@@ -1,0 +1,146 @@
+//! What the guide remembers, in `.dotlings/progress.json`.
+//!
+//! The learner's files are the truth. A verdict is stored with the fingerprint of the text that
+//! earned it, and counts only while the file still has that text. So an edit withdraws a pass, and
+//! lost progress comes back by checking the files again.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::{files, terminal};
+
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    version: u64,
+    /// The exercise at which the guide was last open.
+    pub place: Option<String>,
+    pub exercises: BTreeMap<String, Record>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The fingerprint of the text that was last checked.
+    pub checked: Option<String>,
+    pub passed: bool,
+    /// How many hints have been shown.
+    pub hints: usize,
+}
+
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(root: &Path) -> Self {
+        Self { folder: root.join(".dotlings") }
+    }
+
+    /// Where files go that would otherwise be overwritten.
+    pub fn backups(&self) -> PathBuf {
+        self.folder.join("backups")
+    }
+
+    pub fn read(&self) -> Result<Progress> {
+        // Writers rename, so a reader needs the lock only to set a damaged file aside.
+        self.load()?.map_or_else(|| self.update(|progress| progress.clone()), Ok)
+    }
+
+    /// Reads, changes and writes under a lock, so that two guides lose nothing of each other's.
+    pub fn update<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> Result<T> {
+        let _lock =
+            self.lock().with_context(|| format!("cannot write in {}", self.folder.display()))?;
+        let mut progress = match self.load()? {
+            Some(progress) => progress,
+            None => {
+                let copy = files::keep_copy(&self.path(), &self.backups())?;
+                terminal::note(format!(
+                    "The progress file was damaged, and is set aside as {}. Your passes will be found again from your files.",
+                    copy.display()
+                ));
+                Progress::default()
+            }
+        };
+        let result = change(&mut progress);
+        progress.version = VERSION;
+        files::write(&self.path(), &(serde_json::to_string_pretty(&progress)? + "\n"))?;
+        Ok(result)
+    }
+
+    /// `None` if the file is damaged.
+    fn load(&self) -> Result<Option<Progress>> {
+        let path = self.path();
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Ok(Some(Progress::default()));
+            }
+            bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let text = String::from_utf8_lossy(&bytes);
+        let json: serde_json::Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        match json["version"].as_u64() {
+            Some(VERSION) => Ok(serde_json::from_value(json).ok()),
+            Some(newer) if newer > VERSION => bail!(
+                "{} is from a newer Dotlings (format {newer}; this one reads {VERSION}), and was left alone. Update the course",
+                path.display()
+            ),
+            _ => Ok(None),
+        }
+    }
+
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let file = File::create(self.folder.join("lock"))?;
+        // Some network drives have no locks. One guide at a time works there all the same.
+        let _ = file.lock();
+        Ok(file)
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join("progress.json")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    #[test]
+    fn a_file_of_format_1_opens_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let store = Store::new(root.path());
+        let stored = r#"{"version": 1, "place": "ecs02_simplest", "exercises":
+            {"ecs01_components": {"checked": "af63dc4c8601ec8c", "passed": true, "hints": 2}}}"#;
+        files::write(&store.path(), stored).unwrap();
+
+        let progress = store.read().unwrap();
+        assert_eq!(progress.place.as_deref(), Some("ecs02_simplest"));
+        let checked = Some(Source::Text("a".into()).fingerprint());
+        assert_eq!(
+            progress.exercises["ecs01_components"],
+            Record { checked, passed: true, hints: 2 }
+        );
+    }
+
+    #[test]
+    fn writers_at_the_same_time_lose_nothing() {
+        let root = tempfile::tempdir().unwrap();
+        let take_hints = || {
+            for _ in 0..10 {
+                Store::new(root.path())
+                    .update(|p| p.exercises.entry("one".into()).or_default().hints += 1)
+                    .unwrap();
+            }
+        };
+        std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(take_hints))));
+        assert_eq!(Store::new(root.path()).read().unwrap().exercises["one"].hints, 40);
+    }
+}

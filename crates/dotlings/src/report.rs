@@ -1,0 +1,122 @@
+//! Findings and progress, put into words.
+
+use std::path::Path;
+
+use console::style;
+
+use crate::cargo::Diagnostic;
+use crate::course::Exercise;
+use crate::judge::{Check, Finding, Verdict};
+use crate::terminal::{self, harmless, wrap};
+
+/// Later errors often follow from the first, and would push it off the screen.
+const ERRORS_SHOWN: usize = 2;
+const OUTPUT_LINES_SHOWN: usize = 12;
+const OUTPUT_COLUMNS_SHOWN: usize = 200;
+
+pub fn finding(exercise: &Exercise, finding: &Finding) -> String {
+    let text = match finding {
+        Finding::Unfit(reason) => {
+            format!("{}\n{}", cross("Nothing could be checked"), wrap(reason, "  "))
+        }
+        Finding::DoesNotCompile { errors, hidden_errors, expected } => {
+            compile_errors(errors, hidden_errors, expected)
+        }
+        Finding::Checked { checks, all } => {
+            let mut lines: Vec<String> = checks.iter().map(check).collect();
+            lines.push(if finding.verdict() == Verdict::Passed {
+                format!(
+                    "\n{}",
+                    style(format!("{} passed: all {all} checks.", exercise.id())).green().bold()
+                )
+            } else {
+                format!(
+                    "\n{}",
+                    wrap(&format!("Not yet: stopped at check {} of {all}.", checks.len()), "")
+                )
+            });
+            lines.join("\n")
+        }
+    };
+    // The compiler names the file from inside exercises/; the learner's editor, from the root.
+    let from_inside = Path::new(&exercise.folder).join(format!("{}.rs", exercise.name));
+    let from_inside = from_inside.to_string_lossy();
+    text.replace(&format!("{from_inside}:"), &format!("{}:", exercise.path()))
+}
+
+fn check(check: &Check) -> String {
+    let mut text = if check.verdict == Verdict::Passed {
+        format!("{} {}", style("✓").green(), check.name)
+    } else {
+        format!("{}\n{}", cross(&check.name), wrap(&harmless(&check.message), "  "))
+    };
+    if !check.output.trim().is_empty() {
+        text += &format!("\n  {}\n{}", style("Your code printed:").dim(), output(&check.output));
+    }
+    text
+}
+
+/// The start of what a program printed, set off by a bar.
+pub fn output(printed: &str) -> String {
+    let printed = harmless(printed);
+    let mut lines = printed.trim_matches('\n').lines();
+    let cut = |line| console::truncate_str(line, OUTPUT_COLUMNS_SHOWN, "...");
+    let mut shown: Vec<String> =
+        lines.by_ref().take(OUTPUT_LINES_SHOWN).map(|line| format!("  | {}", cut(line))).collect();
+    if lines.next().is_some() {
+        shown.push("  | ... (the rest is left out)".to_owned());
+    }
+    shown.join("\n")
+}
+
+fn compile_errors(
+    errors: &[Diagnostic],
+    hidden_errors: &[Diagnostic],
+    expected: &[String],
+) -> String {
+    let mut parts = vec![cross("It does not compile")];
+    for error in errors.iter().take(ERRORS_SHOWN) {
+        let rendered = if console::colors_enabled() {
+            error.rendered.clone()
+        } else {
+            harmless(&error.rendered)
+        };
+        parts.push(rendered.trim_end().to_owned());
+    }
+    if errors.len() > ERRORS_SHOWN {
+        parts.push(wrap(
+            &format!("And {} more. Mend the first one first.", errors.len() - ERRORS_SHOWN),
+            "",
+        ));
+    }
+    if !expected.is_empty() {
+        parts.push(wrap(
+            "The hidden checks use your code by name, and expect to find this unchanged:",
+            "",
+        ));
+        parts.extend(expected.iter().map(|declaration| textwrap::indent(declaration, "    ")));
+    } else if let ([], [first, ..]) = (errors, hidden_errors) {
+        let advice = "Put back whatever you renamed or removed outside the TODOs, such as a `derive` or a `use`.";
+        parts.push(wrap(
+            &format!("The hidden checks cannot use your code: {}.\n{advice}", first.message),
+            "",
+        ));
+    }
+    parts.join("\n\n")
+}
+
+fn cross(title: &str) -> String {
+    style(format!("✗ {title}")).red().bold().to_string()
+}
+
+/// The course's progress bar.
+pub fn progress(done: usize, all: usize) -> String {
+    let count = format!("{done}/{all} done");
+    let width = terminal::width().saturating_sub(count.len() + 4).min(40);
+    let filled = (width * done).div_ceil(all.max(1));
+    format!(
+        "[{}{}] {count}",
+        style("#".repeat(filled)).green(),
+        style("-".repeat(width - filled)).dim()
+    )
+}

@@ -1,0 +1,50 @@
+//! jobs01: Life with two buffers
+//!
+//! Write Conway's Game of Life the plain way, a cell at a time: count a cell's neighbours, then
+//! work out each generation from the one before. This is the baseline that the lesson speeds up.
+//!
+//! Chapter: ../../book/src/2-jobs-simd/jobs01_life.md
+
+/// A grid of cells, each alive (`true`) or dead. Everything beyond its edges is dead.
+struct Life {
+    width: usize,
+    height: usize,
+    /// This generation, row after row: cell (x, y) is at `y * width + x`.
+    current: Vec<bool>,
+    /// Room for the next generation. Between steps it holds nothing of use.
+    next: Vec<bool>,
+}
+
+impl Life {
+    fn new(width: usize, height: usize, cells: Vec<bool>) -> Self {
+        assert_eq!(cells.len(), width * height);
+        let next = vec![false; cells.len()];
+        Self { width, height, current: cells, next }
+    }
+
+    /// How many of the eight cells around (x, y) are alive in this generation.
+    fn live_neighbours(&self, x: usize, y: usize) -> u8 {
+        // TODO (about 9 lines): count them, without stepping over an edge.
+        todo!()
+    }
+
+    /// Moves on one generation, without allocating. A live cell with 2 or 3 live neighbours
+    /// survives, a dead cell with 3 is born, and every other cell is dead.
+    #[inline(never)] // Keeps the function in one piece, for timing.
+    fn step(&mut self) {
+        // TODO (about 8 lines): work out every cell of `next`, then make that the current
+        // generation.
+        todo!()
+    }
+}
+
+fn main() {
+    view::show(Life::step);
+}
+
+#[path = "../../crates/jobs-simd/views/life.rs"]
+mod view;
+
+#[cfg(test)]
+#[path = "../../crates/jobs-simd/checks/life.rs"]
+mod checks;

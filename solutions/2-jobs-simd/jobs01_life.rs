@@ -1,0 +1,70 @@
+//! jobs01: Life with two buffers
+//!
+//! Write Conway's Game of Life the plain way, a cell at a time: count a cell's neighbours, then
+//! work out each generation from the one before. This is the baseline that the lesson speeds up.
+//!
+//! Chapter: ../../book/src/2-jobs-simd/jobs01_life.md
+
+// ANCHOR: life
+/// A grid of cells, each alive (`true`) or dead. Everything beyond its edges is dead.
+struct Life {
+    width: usize,
+    height: usize,
+    /// This generation, row after row: cell (x, y) is at `y * width + x`.
+    current: Vec<bool>,
+    /// Room for the next generation. Between steps it holds nothing of use.
+    next: Vec<bool>,
+}
+// ANCHOR_END: life
+
+impl Life {
+    fn new(width: usize, height: usize, cells: Vec<bool>) -> Self {
+        assert_eq!(cells.len(), width * height);
+        let next = vec![false; cells.len()];
+        Self { width, height, current: cells, next }
+    }
+
+    // ANCHOR: solution
+    /// How many of the eight cells around (x, y) are alive in this generation.
+    fn live_neighbours(&self, x: usize, y: usize) -> u8 {
+        // ANCHOR: todo count them, without stepping over an edge.
+        let mut count = 0;
+        for row in y.saturating_sub(1)..(y + 2).min(self.height) {
+            for column in x.saturating_sub(1)..(x + 2).min(self.width) {
+                if (column, row) != (x, y) && self.current[row * self.width + column] {
+                    count += 1;
+                }
+            }
+        }
+        count
+        // ANCHOR_END: todo
+    }
+
+    /// Moves on one generation, without allocating. A live cell with 2 or 3 live neighbours
+    /// survives, a dead cell with 3 is born, and every other cell is dead.
+    #[inline(never)] // Keeps the function in one piece, for timing.
+    fn step(&mut self) {
+        // ANCHOR: todo work out every cell of `next`, then make that the current generation.
+        for y in 0..self.height {
+            for x in 0..self.width {
+                let index = y * self.width + x;
+                let neighbours = self.live_neighbours(x, y);
+                self.next[index] = neighbours == 3 || (neighbours == 2 && self.current[index]);
+            }
+        }
+        std::mem::swap(&mut self.current, &mut self.next);
+        // ANCHOR_END: todo
+    }
+    // ANCHOR_END: solution
+}
+
+fn main() {
+    view::show(Life::step);
+}
+
+#[path = "../../crates/jobs-simd/views/life.rs"]
+mod view;
+
+#[cfg(test)]
+#[path = "../../crates/jobs-simd/checks/life.rs"]
+mod checks;
