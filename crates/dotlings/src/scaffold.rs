@@ -63,7 +63,7 @@ pub fn manifests(
     workspace.insert("members".into(), members.into());
     for (_, dependency) in table(workspace, "dependencies")? {
         if let Some(Value::String(path)) = dependency.get_mut("path") {
-            path.insert_str(0, up);
+            *path = Path::new(up).join(&path).to_string_lossy().into_owned();
         }
     }
     // A gap leaves its function's arguments unused, and a starter must compile without warnings.

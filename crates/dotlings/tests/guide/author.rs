@@ -1,0 +1,53 @@
+//! The author's commands.
+
+use crate::toy::{DOUBLE, Toy};
+
+const LESSON: &str = "crates/toy/lesson.toml";
+
+#[test]
+fn verify_passes_a_sound_course_and_finds_each_kind_of_fault() {
+    let toy = Toy::new();
+    toy.run("author verify").ends(0).says("2 exercises, 9 answers judged, 0 faults");
+
+    toy.edit(LESSON, ", \"Third hint.\"", "");
+    toy.edit(LESSON, "number + 2", "2 * number");
+    toy.edit(LESSON, "Is it a constant?", "something else");
+    toy.edit(LESSON, "number + number", "number +");
+    toy.write("book/src/1-toy/toy01_double.md", "No link.");
+    let faulty = "    // ANCHOR: starter let Shouted = 1; Shouted\n    -number + 1";
+    toy.edit("solutions/1-toy/toy02_negate.rs", "    -number", faulty);
+    toy.run("author verify")
+        .ends(1)
+        .says("toy01_double: it needs three hints")
+        .says("toy01_double: its chapter must link")
+        .says("the wrong answer \"adding\" passes")
+        .says("fails without saying \"something else\"")
+        .says("the right answer \"a sum\" does not compile")
+        .says("toy02_negate.rs is not what `cargo learn author sync` writes")
+        .says("toy02_negate: the starter has a warning")
+        .says("toy02_negate: the solution does not pass");
+}
+
+#[test]
+fn a_new_exercise_is_wired_in_and_sync_keeps_a_copy_of_what_it_replaces() {
+    let toy = Toy::new();
+    toy.answer("my own work");
+    toy.run("author new ../up").ends(2).says("not a name");
+    toy.run("author new toy02_again").ends(2).says("already");
+    toy.run("author new toy03_third --title Third").ends(0).says("toy01_double.1.rs");
+    assert_eq!(toy.read(DOUBLE), toy.starter);
+    assert_eq!(toy.read(".dotlings/backups/toy01_double.1.rs"), toy.with("my own work"));
+
+    toy.run("author verify third")
+        .ends(1)
+        .says("three hints")
+        .says("two or more wrong")
+        .says("2 answers judged, 2 faults");
+}
+
+#[test]
+fn figures_are_drawn_by_the_lessons_programs() {
+    let toy = Toy::new();
+    toy.run("author figures").ends(0);
+    assert_eq!(toy.read("book/src/1-toy/drawn.png"), "pixels");
+}

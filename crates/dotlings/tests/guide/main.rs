@@ -1,0 +1,8 @@
+//! The guide, tested as a process on real files: each test gets a copy of the course in `toy/`.
+
+mod author;
+mod checking;
+mod commands;
+mod toy;
+#[cfg(unix)]
+mod watching;

@@ -1,0 +1,200 @@
+//! Watch mode, through a pseudo-terminal, and what is left after an interruption.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+
+use crate::toy::{DOUBLE, GUIDE, NEGATE, Toy};
+
+/// Only a test that is about to fail waits this long.
+const PATIENCE: Duration = Duration::from_secs(100);
+
+struct Terminal {
+    guide: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    /// Everything so far, and how much of it `expect` has passed.
+    screen: Vec<u8>,
+    seen: usize,
+}
+
+impl Terminal {
+    fn open(toy: &Toy, columns: u16, env: &[(&str, &str)]) -> Self {
+        let pair =
+            native_pty_system().openpty(PtySize { cols: columns, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(GUIDE);
+        command.cwd(&toy.root);
+        for (name, value) in toy.guide("").env("TERM", "xterm").envs(env.iter().copied()).get_envs()
+        {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            }
+        }
+        let guide = pair.slave.spawn_command(command).unwrap();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut buffer)
+                && sender.send(buffer[..length].to_vec()).is_ok()
+            {}
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Self { guide, master: pair.master, keyboard, output, screen: Vec::new(), seen: 0 }
+    }
+
+    fn text(&self) -> String {
+        console::strip_ansi_codes(&String::from_utf8_lossy(&self.screen)).into_owned()
+    }
+
+    /// Waits for `words`, and returns the text that came before them.
+    #[track_caller]
+    fn expect(&mut self, words: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some((before, _)) = self.text()[self.seen..].split_once(words) {
+                self.seen += before.len() + words.len();
+                return before.to_owned();
+            }
+            let more = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            assert!(more.is_ok(), "no {words:?} in:\n{}", &self.text()[self.seen..]);
+            self.screen.extend(more.unwrap());
+        }
+    }
+
+    /// Presses a key once the guide offers its keys.
+    #[track_caller]
+    fn choose(&mut self, key: &str) -> &mut Self {
+        self.expect("q:quit");
+        self.press(key)
+    }
+
+    fn press(&mut self, key: &str) -> &mut Self {
+        self.keyboard.write_all(key.as_bytes()).unwrap();
+        self
+    }
+
+    fn assert_ends_and_restores_the_terminal(mut self) {
+        self.guide.wait().unwrap();
+        let modes = format!("{:?}", self.master.get_termios().unwrap().local_flags);
+        assert!(modes.contains("ICANON"), "{modes}");
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.guide.kill();
+    }
+}
+
+/// Waits until a file in the course holds something, and takes it.
+fn take_file(toy: &Toy, name: &str) -> String {
+    let (path, started) = (toy.root.join(name), Instant::now());
+    while !fs::read(&path).is_ok_and(|bytes| !bytes.is_empty()) {
+        assert!(started.elapsed() < PATIENCE, "{name} never came");
+        thread::sleep(Duration::from_millis(10));
+    }
+    let text = toy.read(name);
+    fs::remove_file(path).unwrap();
+    text
+}
+
+/// Saves an endless loop, which writes down its process's id.
+fn save_endless_loop(toy: &Toy) {
+    let path = toy.root.join("pid");
+    toy.answer(&format!("std::fs::write({path:?}, std::process::id().to_string()); loop {{}}"));
+}
+
+fn endless_loop(toy: &Toy) -> Pid {
+    Pid::from_raw(take_file(toy, "pid").parse().unwrap()).unwrap()
+}
+
+#[test]
+fn a_learner_goes_through_the_whole_loop() {
+    let toy = Toy::new();
+    toy.write("browser", "#!/bin/sh\nprintf %s \"$1\" > opened\n");
+    fs::set_permissions(toy.root.join("browser"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut terminal = Terminal::open(&toy, 100, &[("BROWSER", "./browser")]);
+    terminal.expect("Welcome");
+    terminal.expect("todo!()");
+    terminal.choose("c");
+    assert!(take_file(&toy, "opened").ends_with("book/1-toy/toy01_double.html"));
+    terminal.choose("h").expect("First hint");
+    terminal.choose("s").expect("anyway?");
+    assert!(!terminal.press("n").expect("q:quit").contains("number * 2"));
+
+    // Saved by rename, as vim does.
+    toy.write("draft", toy.with("number + number"));
+    fs::rename(toy.root.join("draft"), toy.root.join(DOUBLE)).unwrap();
+    terminal.expect("toy01 passed");
+    terminal.choose("r").expect("| 42");
+    terminal.choose("s").expect("+     number * 2");
+    terminal.choose("l").expect("✓ toy01_double");
+    terminal.choose("n").expect("toy02: Negating");
+    terminal.choose("k").expect("only exercise left");
+
+    toy.edit(NEGATE, "todo!()", "-number");
+    terminal.expect("2/2 done");
+    terminal.choose("n").expect("finished the course");
+    terminal.choose("x").expect("(y/n)");
+    terminal.press("y").expect("toy02_negate.1.rs");
+    terminal.expect("any key");
+    terminal.press(" ").expect("1/2 done");
+    terminal.choose("q").expect("progress is saved");
+    assert!(String::from_utf8_lossy(&terminal.screen).contains("\u{1b}[32m"), "no colour");
+    terminal.assert_ends_and_restores_the_terminal();
+}
+
+#[test]
+fn a_save_during_a_check_gets_the_verdict_and_ctrl_c_leaves_nothing_behind() {
+    let toy = Toy::new();
+    save_endless_loop(&toy);
+    let mut terminal = Terminal::open(&toy, 100, &[]);
+    let first = endless_loop(&toy);
+    toy.answer("number * 2");
+    assert!(!terminal.expect("toy01 passed").contains('✗'));
+    assert!(test_kill_process(first).is_err());
+
+    save_endless_loop(&toy);
+    let second = endless_loop(&toy);
+    terminal.press("\u{3}").expect("progress is saved");
+    terminal.assert_ends_and_restores_the_terminal();
+    assert!(test_kill_process(second).is_err());
+}
+
+#[test]
+fn a_signal_ends_a_command_and_the_learners_program_with_it() {
+    let toy = Toy::new();
+    save_endless_loop(&toy);
+    for (args, signal) in [("check", Signal::INT), ("check", Signal::HUP), ("run", Signal::TERM)] {
+        let mut guide = toy.guide(args).stderr(Stdio::null()).spawn().unwrap();
+        let program = endless_loop(&toy);
+        kill_process(Pid::from_child(&guide), signal).unwrap();
+        assert_eq!(guide.wait().unwrap().code(), Some(130));
+        assert!(test_kill_process(program).is_err(), "after {args}");
+    }
+}
+
+#[test]
+fn a_narrow_terminal_without_colour_gets_wrapped_plain_text() {
+    let toy = Toy::new();
+    toy.answer("6");
+    let mut terminal = Terminal::open(&toy, 40, &[("NO_COLOR", "1")]);
+    let screen = terminal.expect("q:quit");
+    // A carriage return starts a line afresh, which is how the spinner is rubbed out.
+    assert!(screen.split(['\r', '\n']).all(|line| line.chars().count() <= 40), "{screen}");
+    let codes = String::from_utf8_lossy(&terminal.screen);
+    let is_colour = |code: &str| {
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m')
+    };
+    assert!(!codes.split("\u{1b}[").skip(1).any(is_colour), "{codes:?}");
+}
