@@ -67,8 +67,10 @@ pub fn manifests(
         }
     }
     // A gap leaves its function's arguments unused, and a starter must compile without warnings.
-    let allowed = toml::toml! { level = "allow" priority = -1 };
-    table(table(workspace, "lints")?, "rust")?.insert("unused".into(), allowed.into());
+    for (tool, lint) in [("rust", "unused"), ("clippy", "ptr_arg")] {
+        let allowed = toml::toml! { level = "allow" priority = -1 };
+        table(table(workspace, "lints")?, tool)?.insert(lint.into(), allowed.into());
+    }
     files.push((folder.join("Cargo.toml"), format!("{HEADING}{root}")));
     Ok(files)
 }

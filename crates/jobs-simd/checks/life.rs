@@ -34,8 +34,10 @@ fn conway(alive: bool, neighbours: u32) -> bool {
     neighbours == 3 || (alive && neighbours == 2)
 }
 
+type Titled<'a> = (&'a str, &'a [bool]);
+
 /// Grids side by side. Of large ones, only the part around the cell at `index`.
-fn draw(grids: &[(&str, &[bool])], width: usize, index: usize) -> String {
+fn draw(grids: &[Titled], width: usize, index: usize) -> String {
     let around = |at: usize, len: usize| {
         let start = at.saturating_sub(4).min(len.saturating_sub(9));
         start..len.min(start + 9)
@@ -43,7 +45,7 @@ fn draw(grids: &[(&str, &[bool])], width: usize, index: usize) -> String {
     let height = grids[0].1.len() / width;
     let (columns, rows) = (around(index % width, width), around(index / width, height));
     let pitch = (columns.len() * 2).max(8) + 2;
-    let line = |part: &dyn Fn(&(&str, &[bool])) -> String| {
+    let line = |part: &dyn Fn(&Titled) -> String| {
         let parts: String = grids.iter().map(|grid| format!("{:pitch$}", part(grid))).collect();
         format!("  {}\n", parts.trim_end())
     };
