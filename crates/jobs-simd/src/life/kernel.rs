@@ -8,7 +8,7 @@
 //! - **Rolling rows.** The loop walks *down* a strip one vector wide. Each row is summed sideways
 //!   once, and that sum stays in registers to serve the rows above, at and below it.
 //! - **Prefetching.** The processor cannot foresee a walk down strips, so the loop asks for the
-//!   next band, in address order, as it goes. That is worth about four times at 7000².
+//!   next band, in address order, as it goes. Large grids depend on it.
 //! - **Conway's shortcut.** B3/S23 never needs the whole count, and so has a formula of its own.
 //!
 //! Everything here is `#[inline(always)]`: code gets the instructions that `dispatch!` chose only
