@@ -1,15 +1,47 @@
 //! A real window, through minifb. On Linux it loads X11 at run time, so it builds without headers.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Instant;
 
-use minifb::{KeyRepeat, MouseButton, MouseMode, WindowOptions};
+use minifb::{InputCallback, MouseButton, MouseMode, WindowOptions};
 
 use crate::{Canvas, Input, Key, Scene};
 
 /// A scene never moves further than this in a frame, even if the window was dragged or hidden.
 const LONGEST_FRAME: f32 = 0.25;
 
-pub struct Window(minifb::Window);
+pub struct Window {
+    window: minifb::Window,
+    keyboard: Rc<RefCell<Keyboard>>,
+}
+
+/// Kept from key events. minifb's own list is sampled once a frame, and so loses a quick tap.
+#[derive(Default)]
+struct Keyboard {
+    pressed: Vec<Key>,
+    held: Vec<Key>,
+    escape: bool,
+}
+
+struct Listener(Rc<RefCell<Keyboard>>);
+
+impl InputCallback for Listener {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: minifb::Key, down: bool) {
+        let mut keyboard = self.0.borrow_mut();
+        keyboard.escape |= down && key == minifb::Key::Escape;
+        match translate(key) {
+            Some(key) if !down => keyboard.held.retain(|&held| held != key),
+            Some(key) if !keyboard.held.contains(&key) => {
+                keyboard.held.push(key);
+                keyboard.pressed.push(key);
+            }
+            _ => {}
+        }
+    }
+}
 
 impl Window {
     /// Fails where there is no display.
@@ -17,14 +49,16 @@ impl Window {
         let options = WindowOptions { resize: true, ..WindowOptions::default() };
         let mut window = minifb::Window::new(title, width, height, options)?;
         window.set_target_fps(60);
-        Ok(Self(window))
+        let keyboard = Rc::default();
+        window.set_input_callback(Box::new(Listener(Rc::clone(&keyboard))));
+        Ok(Self { window, keyboard })
     }
 
     /// Plays the scene until the window is closed or Escape is pressed.
     pub fn play(mut self, scene: &mut dyn Scene) -> minifb::Result<()> {
         let mut canvas = Canvas::new(0, 0);
         let mut last_frame = Instant::now();
-        while self.0.is_open() && !self.0.is_key_pressed(minifb::Key::Escape, KeyRepeat::No) {
+        while self.window.is_open() && !self.keyboard.borrow().escape {
             let input = self.input();
             let (width, height) = input.size;
             if canvas.size() != input.size {
@@ -34,20 +68,20 @@ impl Window {
             scene.update(&input, (now - last_frame).as_secs_f32().min(LONGEST_FRAME));
             last_frame = now;
             scene.draw(&mut canvas);
-            self.0.update_with_buffer(canvas.pixels(), width, height)?;
+            self.window.update_with_buffer(canvas.pixels(), width, height)?;
         }
         Ok(())
     }
 
     fn input(&self) -> Input {
-        let known = |keys: Vec<minifb::Key>| keys.into_iter().filter_map(translate).collect();
-        let (width, height) = self.0.get_size();
+        let mut keyboard = self.keyboard.borrow_mut();
+        let (width, height) = self.window.get_size();
         Input {
-            pressed: known(self.0.get_keys_pressed(KeyRepeat::No)),
-            held: known(self.0.get_keys()),
-            pointer: self.0.get_mouse_pos(MouseMode::Discard),
-            button: self.0.get_mouse_down(MouseButton::Left),
-            wheel: self.0.get_scroll_wheel().map_or(0.0, |(_, up)| up),
+            pressed: std::mem::take(&mut keyboard.pressed),
+            held: keyboard.held.clone(),
+            pointer: self.window.get_mouse_pos(MouseMode::Discard),
+            button: self.window.get_mouse_down(MouseButton::Left),
+            wheel: self.window.get_scroll_wheel().map_or(0.0, |(_, up)| up),
             // A minimised window has no size.
             size: (width.max(1), height.max(1)),
         }
@@ -71,6 +105,21 @@ fn translate(key: minifb::Key) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tap_within_one_frame_counts_and_a_repeating_key_counts_once() {
+        let mut listener = Listener(Rc::default());
+        for (key, down) in [
+            (minifb::Key::A, true),
+            (minifb::Key::A, false),
+            (minifb::Key::Up, true),
+            (minifb::Key::Up, true),
+        ] {
+            listener.set_key_state(key, down);
+        }
+        assert_eq!(listener.0.borrow().pressed, [Key::Char('a'), Key::Up]);
+        assert_eq!(listener.0.borrow().held, [Key::Up]);
+    }
 
     #[test]
     fn digits_and_letters_become_their_characters() {

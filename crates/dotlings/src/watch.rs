@@ -133,7 +133,7 @@ impl<'c> Screen<'c> {
             }
             'c' => {
                 tell(
-                    "The first time, this compiles mdBook, which takes a minute or two. The chapter can also be read as it is, in your editor:",
+                    "The first time, this compiles mdBook, which takes a minute or so. The chapter can also be read as it is, in your editor:",
                 );
                 say(format!("  {}", exercise.chapter_path()));
                 commands::book(guide, Some(exercise), true)?;
