@@ -9,8 +9,6 @@ use crate::course::Exercise;
 use crate::judge::{Check, Finding, Verdict};
 use crate::terminal::{self, harmless, wrap};
 
-/// Later errors often follow from the first, and would push it off the screen.
-const ERRORS_SHOWN: usize = 2;
 const OUTPUT_LINES_SHOWN: usize = 12;
 const OUTPUT_COLUMNS_SHOWN: usize = 200;
 
@@ -75,7 +73,8 @@ fn compile_errors(
     expected: &[String],
 ) -> String {
     let mut parts = vec![cross("It does not compile")];
-    for error in errors.iter().take(ERRORS_SHOWN) {
+    // Later errors often follow from the first, and would push it off the screen.
+    if let Some(error) = errors.first() {
         let rendered = if console::colors_enabled() {
             error.rendered.clone()
         } else {
@@ -83,11 +82,8 @@ fn compile_errors(
         };
         parts.push(rendered.trim_end().to_owned());
     }
-    if errors.len() > ERRORS_SHOWN {
-        parts.push(wrap(
-            &format!("And {} more. Mend the first one first.", errors.len() - ERRORS_SHOWN),
-            "",
-        ));
+    if errors.len() > 1 {
+        parts.push(wrap(&format!("And {} more. Mend this one first.", errors.len() - 1), ""));
     }
     if !expected.is_empty() {
         parts.push(wrap(

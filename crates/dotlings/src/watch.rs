@@ -168,7 +168,7 @@ impl<'c> Screen<'c> {
             (true, 'c', "chapter"),
             (true, 'h', "hint"),
             (true, 'r', "run"),
-            (passed && self.exercise.race, 't', "race"),
+            (self.exercise.race, 't', "race"),
             (true, 's', "solution"),
             (!passed, 'k', "skip"),
             (true, 'l', "list"),
@@ -198,7 +198,7 @@ impl<'c> Screen<'c> {
             let key =
                 self.pending.take().map_or_else(|| terminal::key(POLL), |key| Ok(Some(key)))?;
             if key.is_some_and(|key| {
-                key == '\n' || self.keys(passed).iter().any(|&(offered, _)| offered == key)
+                "\nt".contains(key) || self.keys(passed).iter().any(|&(offered, _)| offered == key)
             }) {
                 return Ok(key);
             }
@@ -224,7 +224,7 @@ impl<'c> Screen<'c> {
             Err(error) if process::signalled() => return Err(error),
             Err(error) if !error.is::<Interrupted>() => {
                 say(format!("{} {error:#}", style("error:").red().bold()));
-                tell("Enter checks again.");
+                tell("Enter checks the exercise again.");
             }
             _ => {}
         }

@@ -77,7 +77,7 @@ fn expect_swap_remove(rows: usize, row: usize) {
     let mut yours = table(&healths);
     if_it_panics(
         format_args!(
-            "That was `swap_remove({row})` on a table of {rows} rows. The row to go may be the last one itself."
+            "That was `swap_remove({row})` on a table of length {rows}. The row to go may be the last one itself."
         ),
         || yours.swap_remove(row),
     );
@@ -114,7 +114,7 @@ fn expect_survivors(healths: &[i32]) {
     let dead = healths.len() - expected.len();
     let cause = match (out_of_step(&yours), wrong.map(|ship| (letter(ship), healths[ship]))) {
         (Some(column), _) => format!(
-            "`{column}` is out of step with the other columns. Remove rows with your `swap_remove`."
+            "`{column}` and the other columns are out of step. All must lose the same rows: use your `swap_remove`."
         ),
         (None, None) if yours[0].len() == expected.len() => return,
         (None, None) => "A ship is in the table twice, or its values were changed.".to_owned(),

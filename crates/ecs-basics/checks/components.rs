@@ -54,6 +54,8 @@ fn expect_moves(ships: &[(Pair, Pair)], dt: f32) {
             "That is only the distance moved. Is it added to the position (`+=`), or put in its place (`=`)?"
         } else if ships.iter().any(|&(_, other)| is_near(yours, after(start, other, dt))) {
             "It moved by another ship's velocity. Is each position paired with its own?"
+        } else if is_near(yours, ships.iter().fold(start, |at, &(_, other)| after(at, other, dt))) {
+            "It moved by the velocities of all the ships. Is there a loop inside a loop, where one loop over pairs would do?"
         } else if is_near((yours.0, 0.0), (expected.0, 0.0)) {
             "x is right and y is not. Does y move by the velocity's y, times `dt`?"
         } else {

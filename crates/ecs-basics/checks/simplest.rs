@@ -30,11 +30,13 @@ fn expect_survivors(healths: &[Option<i32>]) {
     };
 
     let mut yours = before.clone();
+    let likely = if healths.contains(&None) {
+        "Loot has no health: is that `None` unwrapped?"
+    } else {
+        "The list gets shorter with each removal: does your loop run past its new end?"
+    };
     if_it_panics(
-        format_args!(
-            "The entities' healths were {}. The list gets shorter with each removal, and loot has no health to unwrap.",
-            describe(&before)
-        ),
+        format_args!("The entities' healths were {}. {likely}", describe(&before)),
         || health_system(&mut yours),
     );
 
@@ -43,7 +45,9 @@ fn expect_survivors(healths: &[Option<i32>]) {
         .filter(|&index| !is_dead(index))
         .map(|index| before[index].clone())
         .collect();
-    let cause = match (0..before.len()).find(is_wrong).map(|index| (index, healths[index])) {
+    // A lost survivor comes first: it tells a stale index from a skipped one.
+    let wrong = (0..before.len()).filter(is_wrong).min_by_key(|&index| is_dead(index));
+    let cause = match wrong.map(|index| (index, healths[index])) {
         None if yours.len() == expected.len() => return,
         _ if yours.iter().any(|entity| !before.contains(entity)) => {
             "An entity's components were changed. This system only removes whole entities from the list."

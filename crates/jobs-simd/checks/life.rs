@@ -88,7 +88,7 @@ fn expect_count(life: &Life, x: usize, y: usize) {
     } else if cells[y * width + x] && yours == expected + 1 {
         "Is the cell counting itself?"
     } else if yours > expected && is_on_edge {
-        "Beyond the edge everything is dead. Does the count wrap round, or run on into the next row?"
+        "Beyond the edge everything is dead. Does the count wrap round, take an edge cell twice, or run on into the next row?"
     } else if yours > expected {
         "Count each live neighbour once, and no dead one."
     } else {
@@ -106,7 +106,7 @@ fn expect_all_counts(life: &Life) {
 fn expect_steps(mut life: Life, steps: usize) {
     let (width, height) = (life.width, life.height);
     for _ in 0..steps {
-        let (before, left_over) = (life.current.clone(), life.next.clone());
+        let before = life.current.clone();
         let mut expected = before.clone();
         plain::step(&before, &mut expected, width, false, conway);
         if_it_panics(panic_note(&life), || life.step());
@@ -124,12 +124,14 @@ fn expect_steps(mut life: Life, steps: usize) {
         let state = |alive: bool| if alive { "alive" } else { "dead" };
         let cause = if *yours == before && life.next == expected {
             "The new generation is in `next`, but never became `current`."
-        } else if *yours == in_place(&before, width) {
+        } else if [yours, &life.next].contains(&&in_place(&before, width)) {
             "Are you updating in place? Cells that came later saw their neighbours' new states: read `current` and write `next`."
-        } else if (0..yours.len()).all(|at| yours[at] == expected[at] || yours[at] == left_over[at])
-            && left_over.contains(&true)
+        } else if step_with_next_full_of(true, &before, width)
+            != step_with_next_full_of(false, &before, width)
         {
-            "That is what `next` held from an earlier step. Is every cell written, the dead ones too?"
+            "Your result depends on what was left in `next`. Is every cell written, the dead ones too? And do the buffers trade places just once, after both loops?"
+        } else if width == height && is_transposed(&before, yours, width) {
+            "Each cell got the count of its mirror image. Are x and y the right way round in every call?"
         } else if width != height {
             "Square grids were right. Are width and height mixed up?"
         } else {
@@ -143,6 +145,18 @@ fn expect_steps(mut life: Life, steps: usize) {
             state(expected[index]),
         );
     }
+}
+
+fn step_with_next_full_of(left_over: bool, before: &[bool], width: usize) -> Vec<bool> {
+    let mut life = Life::new(width, before.len() / width, before.to_vec());
+    life.next.fill(left_over);
+    life.step();
+    life.current
+}
+
+fn is_transposed(before: &[bool], yours: &[bool], side: usize) -> bool {
+    let count = |index| plain::neighbours(before, side, false, index / side, index % side);
+    (0..before.len()).all(|index| yours[index] == conway(before[index], count(index)))
 }
 
 /// What one buffer gives, so that the mistake can be named.
