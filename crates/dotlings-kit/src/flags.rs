@@ -1,7 +1,7 @@
 //! The flags that every demo takes, and the one way in which they all refuse bad input.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The flags common to all demos.
@@ -60,6 +60,20 @@ pub fn print(line: impl Display) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
+}
+
+/// Reads a user's file of at most `max_mib` MiB as UTF-8, or as its byte-order mark says.
+pub fn read_text(path: &Path, max_mib: u64) -> io::Result<String> {
+    let (file, limit) = (std::fs::File::open(path)?, max_mib << 20);
+    let mut bytes = Vec::new();
+    // A pipe has no length, so the reading is limited too.
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    {
+        return Err(io::Error::other(format!("the file is past the limit of {max_mib} MiB")));
+    }
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned()))
 }
 
 /// A value parser for a file to be written, so that a wrong path is refused before any work.

@@ -6,15 +6,15 @@ mod viewer;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use dotlings_kit::flags::{Simd, parse, print, refuse};
+use anyhow::{Context, Result};
+use dotlings_kit::flags::{Simd, parse, print, read_text, refuse};
 use jobs_simd::life::{Edges, Grid, Life, Pattern, Rule, Size, write_rle};
 
 use crate::flags::{Fill, Flags};
 use crate::viewer::Viewer;
 
-/// The largest pattern file, in bytes. A random 32768x32768 grid saves as 0.8 GiB.
-const MAX_FILE: u64 = 1 << 30;
+/// The largest pattern file. A random 32768x32768 grid saves as 0.8 GiB.
+const MAX_FILE_MIB: u64 = 1024;
 
 fn main() {
     let flags: Flags = parse();
@@ -77,19 +77,7 @@ fn fill(flags: &Flags) -> Result<Life> {
 
 /// A flag wins over the file, and the file over the defaults.
 fn load(path: &Path, flags: &Flags) -> Result<Life> {
-    use std::io::Read;
-
-    let file = std::fs::File::open(path)?;
-    let within_limit = |length| length <= MAX_FILE;
-    let mut bytes = Vec::new();
-    // A pipe has no length, so the reading is limited too.
-    ensure!(
-        within_limit(file.metadata()?.len())
-            && within_limit(file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64),
-        "the file is past the limit of 1 GiB"
-    );
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-
+    let text = read_text(path, MAX_FILE_MIB)?;
     let pattern = Pattern::parse(&text)?;
     let (own_size, own_edges) = pattern.own_grid().unzip();
     let size = flags.size.or(own_size).unwrap_or(default_size()?);

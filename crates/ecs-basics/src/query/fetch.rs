@@ -1,0 +1,350 @@
+//! What a query asks for, as a type, and how each part of that is read from a chunk.
+
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::{ptr, slice};
+
+use crate::Entity;
+use crate::storage::{
+    Archetype, CHUNK_HEADER, Chunk, Component, ComponentId, Registry, Version, for_tuples,
+};
+
+/// What a [`Query`](crate::Query) can ask for.
+///
+/// | Ask for | For each entity | For each chunk |
+/// |---|---|---|
+/// | `&T` | `&T` | `&[T]` |
+/// | `&mut T` | `&mut T` | `&mut [T]` |
+/// | `Option<&T>`, `Option<&mut T>` | `None` where it is missing or disabled | `Option` of the slice |
+/// | [`Entity`] | `Entity` | `&[Entity]` |
+/// | [`Shared<T>`] | `&T` | `&T` |
+/// | a tuple of up to 12 of these | a tuple | a tuple |
+pub trait Fetch: Access {
+    /// What one entity gives.
+    type Item<'w>;
+    /// What a run of entities in a chunk gives.
+    type Slices<'w>;
+
+    /// # Safety
+    /// `row` is among the chunk's [`Access::rows`], and for `'w` nothing else refers to what this
+    /// writes in it, or writes what this reads.
+    #[doc(hidden)]
+    unsafe fn item<'w>(arrays: Self::Arrays, row: usize) -> Self::Item<'w>;
+
+    /// # Safety
+    /// As for `item`, for each of `rows`, which are not empty and span none of [`Access::breaks`].
+    #[doc(hidden)]
+    unsafe fn slices<'w>(arrays: Self::Arrays, rows: Range<usize>) -> Self::Slices<'w>;
+}
+
+/// A [`Fetch`] with no `&mut` in it, which a `&World` is enough for.
+pub trait ReadOnly: Fetch + NeverWrites {}
+
+impl<Q: Fetch + NeverWrites> ReadOnly for Q {}
+
+/// Asks for the value of a shared component; see [`World::set_shared`](crate::World::set_shared).
+pub struct Shared<T>(PhantomData<T>);
+
+/// Nothing outside the crate can name this trait or the next, so no other type can have them.
+pub trait NeverWrites {}
+
+pub trait Access {
+    /// The ids of the components, looked up once for a query.
+    type Ids: Copy + Send + Sync;
+    /// Pointers into one chunk.
+    type Arrays: Copy;
+
+    fn ids(registry: &Registry) -> Self::Ids;
+
+    /// Calls `found` with each component's type, its name, and whether it is written.
+    fn each_component(_found: &mut impl FnMut(TypeId, &'static str, bool)) {}
+
+    fn matches(ids: Self::Ids, archetype: &Archetype) -> bool;
+
+    /// A bit for each row in which all that is needed is enabled, and any bits past the end.
+    fn rows(_ids: Self::Ids, _chunk: &Chunk) -> u128 {
+        u128::MAX
+    }
+
+    /// A bit for each row at which an `Option` changes between `Some` and `None`.
+    fn breaks(_arrays: Self::Arrays) -> u128 {
+        0
+    }
+
+    /// Marks as changed the columns that this writes.
+    fn stamp(_ids: Self::Ids, _chunk: &Chunk, _now: Version) {}
+
+    /// For a chunk whose archetype matches.
+    fn arrays(ids: Self::Ids, chunk: &Chunk) -> Self::Arrays;
+
+    /// Calls `found` with the start of each array that is walked, and the size of its elements.
+    fn each_array(_arrays: Self::Arrays, _found: &mut impl FnMut(*const u8, usize)) {}
+}
+
+/// `&T` and `&mut T` differ only in whether they write, and in the references that they make.
+macro_rules! reference {
+    ($writes:literal, $from_raw_parts:ident $(, $mut:tt)?) => {
+        impl<T: Component> Access for &$($mut)? T {
+            type Ids = ComponentId;
+            type Arrays = *mut T;
+
+            #[inline]
+            fn ids(registry: &Registry) -> ComponentId {
+                registry.find::<T>()
+            }
+
+            #[inline]
+            fn each_component(found: &mut impl FnMut(TypeId, &'static str, bool)) {
+                found(TypeId::of::<T>(), type_name::<T>(), $writes);
+            }
+
+            #[inline]
+            fn matches(id: ComponentId, archetype: &Archetype) -> bool {
+                archetype.place(id).is_some()
+            }
+
+            #[inline]
+            fn rows(id: ComponentId, chunk: &Chunk) -> u128 {
+                chunk.archetype().place(id).map_or(0, |place| !chunk.disabled(place.column))
+            }
+
+            #[inline]
+            fn stamp(id: ComponentId, chunk: &Chunk, now: Version) {
+                if $writes && let Some(place) = chunk.archetype().place(id) {
+                    chunk.stamp(place.column, now);
+                }
+            }
+
+            #[inline]
+            fn arrays(id: ComponentId, chunk: &Chunk) -> *mut T {
+                chunk.array(chunk.archetype().place(id).expect("the archetype matches").offset)
+            }
+
+            #[inline]
+            fn each_array(array: *mut T, found: &mut impl FnMut(*const u8, usize)) {
+                found(array.cast(), size_of::<T>());
+            }
+        }
+
+        impl<T: Component> Fetch for &$($mut)? T {
+            type Item<'w> = &'w $($mut)? T;
+            type Slices<'w> = &'w $($mut)? [T];
+
+            #[inline]
+            unsafe fn item<'w>(array: *mut T, row: usize) -> Self::Item<'w> {
+                // SAFETY: the row holds a `T`, and the caller rules out aliasing.
+                unsafe { &$($mut)? *array.add(row) }
+            }
+
+            #[inline]
+            unsafe fn slices<'w>(array: *mut T, rows: Range<usize>) -> Self::Slices<'w> {
+                // SAFETY: as above, for each row.
+                unsafe { slice::$from_raw_parts(array.add(rows.start), rows.len()) }
+            }
+        }
+    };
+}
+
+reference!(false, from_raw_parts);
+reference!(true, from_raw_parts_mut, mut);
+
+impl<T> NeverWrites for &T {}
+impl NeverWrites for Entity {}
+impl<T> NeverWrites for Shared<T> {}
+impl<Q: NeverWrites> NeverWrites for Option<Q> {}
+
+impl Access for Entity {
+    type Ids = ();
+    type Arrays = *const Entity;
+
+    fn ids(_: &Registry) {}
+
+    fn matches((): (), _: &Archetype) -> bool {
+        true
+    }
+
+    #[inline]
+    fn arrays((): (), chunk: &Chunk) -> *const Entity {
+        chunk.array(CHUNK_HEADER)
+    }
+
+    #[inline]
+    fn each_array(array: *const Entity, found: &mut impl FnMut(*const u8, usize)) {
+        found(array.cast(), size_of::<Entity>());
+    }
+}
+
+impl Fetch for Entity {
+    type Item<'w> = Entity;
+    type Slices<'w> = &'w [Entity];
+
+    #[inline]
+    unsafe fn item<'w>(array: *const Entity, row: usize) -> Self::Item<'w> {
+        // SAFETY: the row exists.
+        unsafe { *array.add(row) }
+    }
+
+    #[inline]
+    unsafe fn slices<'w>(array: *const Entity, rows: Range<usize>) -> Self::Slices<'w> {
+        // SAFETY: the rows exist, and no query writes this array.
+        unsafe { slice::from_raw_parts(array.add(rows.start), rows.len()) }
+    }
+}
+
+impl<T: Component> Access for Shared<T> {
+    type Ids = ();
+    type Arrays = *const T;
+
+    fn ids(_: &Registry) {}
+
+    fn matches((): (), archetype: &Archetype) -> bool {
+        archetype.shared::<T>().is_some()
+    }
+
+    fn arrays((): (), chunk: &Chunk) -> *const T {
+        ptr::from_ref(chunk.archetype().shared().expect("the archetype matches"))
+    }
+}
+
+impl<T: Component> Fetch for Shared<T> {
+    type Item<'w> = &'w T;
+    type Slices<'w> = &'w T;
+
+    unsafe fn item<'w>(value: *const T, _: usize) -> Self::Item<'w> {
+        // SAFETY: a shared value lives as long as its world, and is never written.
+        unsafe { &*value }
+    }
+
+    unsafe fn slices<'w>(value: *const T, _: Range<usize>) -> Self::Slices<'w> {
+        // SAFETY: as above.
+        unsafe { &*value }
+    }
+}
+
+impl<Q: Access> Access for Option<Q> {
+    type Ids = Q::Ids;
+    /// With the rows in which it is `Some`.
+    type Arrays = Option<(Q::Arrays, u128)>;
+
+    fn ids(registry: &Registry) -> Q::Ids {
+        Q::ids(registry)
+    }
+
+    fn each_component(found: &mut impl FnMut(TypeId, &'static str, bool)) {
+        Q::each_component(found);
+    }
+
+    fn matches(_: Q::Ids, _: &Archetype) -> bool {
+        true
+    }
+
+    fn breaks(arrays: Self::Arrays) -> u128 {
+        arrays.map_or(0, |(inner, rows)| Q::breaks(inner) | (rows ^ rows << 1))
+    }
+
+    fn stamp(ids: Q::Ids, chunk: &Chunk, now: Version) {
+        Q::stamp(ids, chunk, now);
+    }
+
+    fn arrays(ids: Q::Ids, chunk: &Chunk) -> Self::Arrays {
+        Q::matches(ids, chunk.archetype()).then(|| (Q::arrays(ids, chunk), Q::rows(ids, chunk)))
+    }
+
+    fn each_array(arrays: Self::Arrays, found: &mut impl FnMut(*const u8, usize)) {
+        if let Some((inner, _)) = arrays {
+            Q::each_array(inner, found);
+        }
+    }
+}
+
+impl<Q: Fetch> Fetch for Option<Q> {
+    type Item<'w> = Option<Q::Item<'w>>;
+    type Slices<'w> = Option<Q::Slices<'w>>;
+
+    #[inline]
+    unsafe fn item<'w>(arrays: Self::Arrays, row: usize) -> Self::Item<'w> {
+        let (inner, _) = arrays.filter(|(_, rows)| rows >> row & 1 == 1)?;
+        // SAFETY: the row is among the inner query's, and the caller promises the rest.
+        Some(unsafe { Q::item(inner, row) })
+    }
+
+    #[inline]
+    unsafe fn slices<'w>(arrays: Self::Arrays, rows: Range<usize>) -> Self::Slices<'w> {
+        let (inner, _) = arrays.filter(|(_, enabled)| enabled >> rows.start & 1 == 1)?;
+        // SAFETY: the rows span no break, so all are like the first.
+        Some(unsafe { Q::slices(inner, rows) })
+    }
+}
+
+macro_rules! tuple {
+    ($($T:ident $index:tt),*) => {
+        impl<$($T: NeverWrites),*> NeverWrites for ($($T,)*) {}
+
+        #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
+        impl<$($T: Access),*> Access for ($($T,)*) {
+            type Ids = ($($T::Ids,)*);
+            type Arrays = ($($T::Arrays,)*);
+
+            #[inline]
+            fn ids(registry: &Registry) -> Self::Ids {
+                ($($T::ids(registry),)*)
+            }
+
+            #[inline]
+            fn each_component(found: &mut impl FnMut(TypeId, &'static str, bool)) {
+                $($T::each_component(found);)*
+            }
+
+            #[inline]
+            fn matches(ids: Self::Ids, archetype: &Archetype) -> bool {
+                true $(&& $T::matches(ids.$index, archetype))*
+            }
+
+            #[inline]
+            fn rows(ids: Self::Ids, chunk: &Chunk) -> u128 {
+                u128::MAX $(& $T::rows(ids.$index, chunk))*
+            }
+
+            #[inline]
+            fn breaks(arrays: Self::Arrays) -> u128 {
+                0 $(| $T::breaks(arrays.$index))*
+            }
+
+            #[inline]
+            fn stamp(ids: Self::Ids, chunk: &Chunk, now: Version) {
+                $($T::stamp(ids.$index, chunk, now);)*
+            }
+
+            #[inline]
+            fn arrays(ids: Self::Ids, chunk: &Chunk) -> Self::Arrays {
+                ($($T::arrays(ids.$index, chunk),)*)
+            }
+
+            #[inline]
+            fn each_array(arrays: Self::Arrays, found: &mut impl FnMut(*const u8, usize)) {
+                $($T::each_array(arrays.$index, found);)*
+            }
+        }
+
+        #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
+        impl<$($T: Fetch),*> Fetch for ($($T,)*) {
+            type Item<'w> = ($($T::Item<'w>,)*);
+            type Slices<'w> = ($($T::Slices<'w>,)*);
+
+            #[inline]
+            unsafe fn item<'w>(arrays: Self::Arrays, row: usize) -> Self::Item<'w> {
+                // SAFETY: what the caller promises of the whole holds for each part.
+                ($(unsafe { $T::item(arrays.$index, row) },)*)
+            }
+
+            #[inline]
+            unsafe fn slices<'w>(arrays: Self::Arrays, rows: Range<usize>) -> Self::Slices<'w> {
+                // SAFETY: as above.
+                ($(unsafe { $T::slices(arrays.$index, rows.clone()) },)*)
+            }
+        }
+    };
+}
+
+for_tuples!(tuple);

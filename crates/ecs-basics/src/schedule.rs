@@ -1,0 +1,80 @@
+//! Running systems in order, in steps of one fixed length.
+
+use std::time::Duration;
+
+use crate::{Commands, Resources, World};
+
+/// What a system is given. Its fields can be borrowed at the same time.
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// The entities.
+    pub world: &'a mut World,
+    /// The data of which there is just one.
+    pub resources: &'a mut Resources,
+    /// Played back as soon as the system returns, so the next system sees the changes.
+    pub commands: &'a mut Commands,
+    /// The length of a step, in seconds.
+    pub dt: f32,
+}
+
+type System = Box<dyn FnMut(&mut Frame) + Send>;
+
+/// Systems in the order in which they run, and a clock.
+pub struct Schedule {
+    systems: Vec<System>,
+    commands: Commands,
+    step: Duration,
+    /// Time that has passed, and has not been simulated yet.
+    owed: Duration,
+}
+
+impl Schedule {
+    /// The most steps for one call of [`advance`](Self::advance).
+    pub const MAX_STEPS: u32 = 8;
+
+    /// A schedule with no systems.
+    ///
+    /// # Panics
+    /// If `step` is zero.
+    pub fn new(step: Duration) -> Self {
+        assert!(!step.is_zero(), "a step must take some time");
+        Self { systems: Vec::new(), commands: Commands::new(), step, owed: Duration::ZERO }
+    }
+
+    /// Adds a system after the others.
+    #[must_use]
+    pub fn then(mut self, system: impl FnMut(&mut Frame) + Send + 'static) -> Self {
+        self.systems.push(Box::new(system));
+        self
+    }
+
+    /// Runs every system once. If one panics, the commands that it had recorded are dropped.
+    pub fn step(&mut self, world: &mut World, resources: &mut Resources) {
+        let dt = self.step.as_secs_f32();
+        let mut commands = std::mem::take(&mut self.commands);
+        for system in &mut self.systems {
+            system(&mut Frame { world, resources, commands: &mut commands, dt });
+            commands.play_back(world);
+        }
+        self.commands = commands;
+    }
+
+    /// Takes as many steps as fit in the time that has passed, and returns how many.
+    ///
+    /// What is left of a step carries over. Whole steps beyond [`MAX_STEPS`](Self::MAX_STEPS) are
+    /// let go, so that a slow frame cannot make the next one slower still.
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        resources: &mut Resources,
+        elapsed: Duration,
+    ) -> u32 {
+        let (owed, step) = (self.owed.saturating_add(elapsed).as_nanos(), self.step.as_nanos());
+        self.owed = Duration::from_nanos_u128(owed % step);
+        let steps = (owed / step).min(Self::MAX_STEPS.into()) as u32;
+        for _ in 0..steps {
+            self.step(world, resources);
+        }
+        steps
+    }
+}

@@ -1,0 +1,202 @@
+//! Who hits whom in the coming step, and what that does to them.
+//!
+//! Testing every pair costs the square of the count. So each body is first filed under the cells
+//! of a grid that it will touch, and only bodies that share a cell are tested.
+
+use glam::Vec2;
+
+use super::components::{Collider, Health, Position, Velocity};
+use crate::Frame;
+
+/// The side of a cell: a little more than most bodies are wide.
+const CELL: f32 = 64.0;
+
+/// A resource: the system's lists, kept so that a step allocates nothing.
+#[derive(Default)]
+pub struct Collisions {
+    bodies: Vec<Body>,
+    /// A cell, and a body that touches it.
+    filed: Vec<(Cell, u32)>,
+    /// A time, and the two bodies that meet then.
+    contacts: Vec<(f32, usize, usize)>,
+}
+
+/// A row in the high half and a column in the low, so that cells sort as one number.
+type Cell = u32;
+
+#[derive(Clone, Copy)]
+struct Body {
+    position: Vec2,
+    velocity: Vec2,
+    health: i32,
+    collider: Collider,
+    /// The column and row of the first cell that it touches.
+    corner: [u16; 2],
+}
+
+type Colliding<'a> = (&'a Position, &'a mut Velocity, &'a mut Health, &'a Collider);
+
+pub fn collision_system(frame: &mut Frame) {
+    let collisions = frame.resources.get_mut::<Collisions>();
+    collisions.bodies.clear();
+    collisions.filed.clear();
+    for (position, velocity, health, &collider) in frame.world.query::<Colliding>() {
+        collisions.add(
+            Body {
+                position: position.0,
+                velocity: velocity.0,
+                health: health.0,
+                collider,
+                corner: [0; 2],
+            },
+            frame.dt,
+        );
+    }
+    collisions.find_contacts(frame.dt);
+    for &(time, a, b) in &collisions.contacts {
+        let [a, b] = collisions.bodies.get_disjoint_mut([a, b]).expect("nothing meets itself");
+        hit(a, b, time);
+    }
+    // Nothing structural has happened, so the same query gives the same order.
+    for ((_, velocity, health, _), body) in
+        frame.world.query::<Colliding>().into_iter().zip(&collisions.bodies)
+    {
+        (velocity.0, health.0) = (body.velocity, body.health);
+    }
+}
+
+impl Collisions {
+    fn add(&mut self, body: Body, dt: f32) {
+        // The cast saturates, so all that lies off the grid lands in its edge cells.
+        let cell_at = |point: Vec2| (point / CELL).to_array().map(|along| along as u16);
+        let (start, end) = (body.position, body.position + body.velocity * dt);
+        let corner @ [left, top] = cell_at(start.min(end) - body.collider.radius);
+        let [right, bottom] = cell_at(start.max(end) + body.collider.radius);
+        for row in top..=bottom {
+            self.filed.extend(
+                (left..=right).map(|column| (cell([column, row]), self.bodies.len() as u32)),
+            );
+        }
+        self.bodies.push(Body { corner, ..body });
+    }
+
+    /// Lists the contacts, earliest first.
+    fn find_contacts(&mut self, dt: f32) {
+        self.contacts.clear();
+        self.filed.sort_unstable_by_key(|&(cell, body)| u64::from(cell) << 32 | u64::from(body));
+        for mates in self.filed.chunk_by(|a, b| a.0 == b.0) {
+            for (index, &(here, first)) in mates.iter().enumerate() {
+                for &(_, second) in &mates[index + 1..] {
+                    let (first, second) = (first as usize, second as usize);
+                    let (a, b) = (&self.bodies[first], &self.bodies[second]);
+                    // Two bodies may share several cells. They meet only in the first of those.
+                    if here == cell([0, 1].map(|axis| a.corner[axis].max(b.corner[axis]))) {
+                        self.contacts
+                            .extend(time_of_impact(a, b, dt).map(|time| (time, first, second)));
+                    }
+                }
+            }
+        }
+        self.contacts
+            .sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    }
+}
+
+fn cell([column, row]: [u16; 2]) -> Cell {
+    u32::from(row) << 16 | u32::from(column)
+}
+
+/// When, within `dt`, two bodies that are closing in first touch.
+fn time_of_impact(a: &Body, b: &Body, dt: f32) -> Option<f32> {
+    let (offset, closing) = (b.position - a.position, a.velocity - b.velocity);
+    let (direction, speed) = closing.normalize_and_length();
+    let (ahead, aside) = (offset.dot(direction), offset.perp_dot(direction));
+    let reach = a.collider.radius + b.collider.radius;
+    if speed == 0.0 || ahead <= 0.0 || aside.abs() > reach {
+        return None;
+    }
+    let time = (ahead - (reach * reach - aside * aside).sqrt()).max(0.0) / speed;
+    (time <= dt).then_some(time)
+}
+
+fn hit(a: &mut Body, b: &mut Body, time: f32) {
+    if a.health <= 0 || b.health <= 0 {
+        return; // An earlier contact has used one of them up.
+    }
+    if a.collider.team != b.collider.team {
+        (a.health, b.health) = (a.health - b.collider.damage, b.health - a.collider.damage);
+    }
+    let (mass_a, mass_b) = (a.collider.mass, b.collider.mass);
+    if mass_a > 0.0 && mass_b > 0.0 {
+        let normal =
+            (b.position - a.position + (b.velocity - a.velocity) * time).normalize_or_zero();
+        let push =
+            normal * 2.0 * (a.velocity - b.velocity).dot(normal).max(0.0) / (mass_a + mass_b);
+        (a.velocity, b.velocity) = (a.velocity - push * mass_b, b.velocity + push * mass_a);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shooter::Team;
+
+    fn body(position: Vec2, velocity: Vec2, radius: f32, mass: f32, team: Team) -> Body {
+        Body {
+            position,
+            velocity,
+            health: 5,
+            collider: Collider { radius, mass, damage: 2, team },
+            corner: [0; 2],
+        }
+    }
+
+    #[test]
+    fn the_grid_finds_each_contact_of_brute_force_once() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut collisions = Collisions::default();
+        for _ in 0..400 {
+            let mut vector = |scale: f32| Vec2::new(rng.f32() - 0.3, rng.f32() - 0.3) * scale;
+            collisions.add(
+                body(vector(900.0), vector(2000.0), 2.0 + vector(60.0).x.abs(), 1.0, Team::Rock),
+                0.05,
+            );
+        }
+        collisions.find_contacts(0.05);
+
+        let bodies = &collisions.bodies;
+        let pairs = (0..400).flat_map(|a| (a + 1..400).map(move |b| (a, b)));
+        let mut expected: Vec<_> = pairs
+            .filter_map(|(a, b)| Some((time_of_impact(&bodies[a], &bodies[b], 0.05)?, a, b)))
+            .collect();
+        expected.sort_by(|a, b| a.0.total_cmp(&b.0));
+        assert!(expected.len() > 200);
+        assert_eq!(collisions.contacts, expected);
+    }
+
+    #[test]
+    fn a_bullet_too_fast_to_overlap_still_hits_and_does_not_push() {
+        let mut bullet = body(Vec2::ZERO, Vec2::X * 1000.0, 1.0, 0.0, Team::Player);
+        let mut rock = body(Vec2::X * 60.0, Vec2::ZERO, 9.0, 1.0, Team::Rock);
+        assert_eq!(
+            (time_of_impact(&bullet, &rock, 0.1), time_of_impact(&bullet, &rock, 0.04)),
+            (Some(0.05), None)
+        );
+        hit(&mut bullet, &mut rock, 0.05);
+        assert_eq!((rock.health, rock.velocity), (3, Vec2::ZERO));
+    }
+
+    #[test]
+    fn a_bounce_keeps_momentum_and_energy_and_spares_teammates() {
+        let mut a = body(Vec2::ZERO, Vec2::new(30.0, 5.0), 10.0, 1.0, Team::Rock);
+        let mut b = body(Vec2::new(25.0, 8.0), Vec2::new(-10.0, 0.0), 10.0, 3.0, Team::Rock);
+        let totals = |a: &Body, b: &Body| {
+            (a.velocity + b.velocity * 3.0)
+                .extend(a.velocity.length_squared() + 3.0 * b.velocity.length_squared())
+        };
+        let (before, time) = (totals(&a, &b), time_of_impact(&a, &b, 1.0).unwrap());
+        hit(&mut a, &mut b, time);
+        assert!(totals(&a, &b).abs_diff_eq(before, 1e-2));
+        assert_eq!((time_of_impact(&a, &b, 1.0), a.health, b.health), (None, 5, 5));
+    }
+}

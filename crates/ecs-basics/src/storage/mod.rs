@@ -1,0 +1,305 @@
+//! Putting entities into chunks, moving them between chunks, and taking them out.
+//!
+//! # Invariant
+//! `entities` locates each live entity at the one row that holds its handle. Every method restores
+//! that, and each chunk's own invariant, before it runs any code of the user's, such as a
+//! destructor. So a panic leaves the storage whole.
+
+mod archetype;
+mod bundle;
+mod chunk;
+mod component;
+mod tables;
+
+use std::any::TypeId;
+use std::hash::Hash;
+use std::{ptr, slice};
+
+use rustc_hash::FxHashMap;
+
+pub use self::archetype::{Archetype, CHUNK_BYTES, CHUNK_HEADER, MAX_CAPACITY, Place, lay_out};
+pub use self::bundle::Bundle;
+pub(crate) use self::bundle::for_tuples;
+pub use self::chunk::{Chunk, Version};
+pub use self::component::{Component, ComponentId, RawComponent, Registry};
+pub use self::tables::Table;
+use self::tables::Tables;
+use crate::entities::{Entities, Location};
+use crate::{Entity, Error};
+
+pub struct Storage {
+    pub registry: Registry,
+    /// What a write is stamped with.
+    pub now: Version,
+    entities: Entities,
+    tables: Tables,
+    /// For each type of bundle, its table, and the places of its components in the tuple's order.
+    bundles: FxHashMap<TypeId, (usize, Box<[Place]>)>,
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        // Everything is later than `Version::default()`.
+        let (registry, entities, tables, bundles) = Default::default();
+        Self { registry, now: Version(1), entities, tables, bundles }
+    }
+}
+
+impl Storage {
+    #[inline]
+    pub fn entities(&self) -> &Entities {
+        &self.entities
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &[Table] {
+        &self.tables.tables
+    }
+
+    /// Every chunk by its number, the pooled ones too.
+    #[inline]
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.tables.chunks
+    }
+
+    pub fn pooled_chunks(&self) -> usize {
+        self.tables.pool.len()
+    }
+
+    /// Makes room for `count` entities, and returns a function that spawns one. The table is looked
+    /// up once, however often that is called.
+    #[inline]
+    pub fn spawner<B: Bundle>(&mut self, count: usize) -> impl FnMut(B) -> Entity {
+        let Self { registry, entities, tables, bundles, now } = self;
+        let (table, places) = &*bundles.entry(TypeId::of::<B>()).or_insert_with(|| {
+            let ids = B::register(registry);
+            let table = tables.find(registry, ids.clone(), Vec::new());
+            let table = table.unwrap_or_else(|error| {
+                panic!("cannot spawn `{}`: {error}", std::any::type_name::<B>())
+            });
+            let archetype = &tables.tables[table].archetype;
+            (
+                table,
+                ids.iter()
+                    .map(|&id| archetype.place(id).expect("the table was made of these"))
+                    .collect(),
+            )
+        });
+        entities.reserve(count);
+        move |bundle| {
+            let number = tables.chunk_with_room(*table, *now);
+            let chunk = &mut tables.chunks[number];
+            let row = chunk.len();
+            let entity = entities.create(Location::new(number, row));
+            // SAFETY: the chunk has room, and its archetype is exactly the bundle's components.
+            unsafe {
+                chunk.push(entity, *now);
+                bundle.write(chunk, places, row);
+            }
+            tables.grew(number);
+            entity
+        }
+    }
+
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> bool {
+        let Some(location) = self.entities.locate(entity) else {
+            return false;
+        };
+        self.entities.destroy(entity);
+        // SAFETY: the row exists, and its values are dropped below.
+        unsafe { self.remove_row::<true>(location) };
+        let chunk = &self.tables.chunks[location.chunk()];
+        if chunk.archetype().needs_drop {
+            // SAFETY: they lie just past the end. The chunk may be pooled, but is not yet reused.
+            unsafe { chunk.drop_rows(chunk.len()..chunk.len() + 1) };
+        }
+        true
+    }
+
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        let (chunk, place, row) = self.find(entity, self.registry.find::<T>()).ok()?;
+        // SAFETY: the cell holds a `T`. Writing needs `&mut self`, so nothing writes to it.
+        Some(unsafe { &*chunk.array::<T>(place.offset).add(row) })
+    }
+
+    #[inline]
+    pub fn get_many_mut<T: Component, const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[&mut T; N], Error> {
+        let id = self.registry.find::<T>();
+        let mut cells = [ptr::null_mut::<T>(); N];
+        for (index, &entity) in entities.iter().enumerate() {
+            let (chunk, place, row) = self.find(entity, id)?;
+            if entities[..index].contains(&entity) {
+                return Err(Error::SameEntityTwice);
+            }
+            chunk.stamp(place.column, self.now);
+            cells[index] = chunk.array::<T>(place.offset).wrapping_add(row);
+        }
+        // SAFETY: each cell holds a `T`, no two are of the same entity, and `self` is borrowed.
+        Ok(cells.map(|cell| unsafe { &mut *cell }))
+    }
+
+    #[inline]
+    pub fn insert<T: Component>(&mut self, entity: Entity, value: T) -> Result<Option<T>, Error> {
+        let id = self.registry.register::<T>();
+        // SAFETY: the cell is a `T`'s. An old value is moved out, and the new one is written at once.
+        unsafe {
+            let (cell, was_there) = self.cell_to_fill(entity, id)?;
+            let old = was_there.then(|| cell.cast::<T>().read());
+            cell.cast::<T>().write(value);
+            Ok(old)
+        }
+    }
+
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        let (id, from) = (self.registry.find::<T>(), self.entities.locate(entity)?);
+        let chunk = &self.tables.chunks[from.chunk()];
+        let cell = chunk.array::<T>(chunk.archetype().place(id)?.offset).wrapping_add(from.row());
+        let table = self.tables.neighbour(&self.registry, from.chunk(), id).ok()?;
+        // SAFETY: the cell holds a `T`, which is the one column that `table` lacks. Until the row
+        // has gone there are two copies of the value, so ours must not be dropped by a panic.
+        unsafe {
+            let value = std::mem::ManuallyDrop::new(cell.read());
+            self.move_row(entity, from, table);
+            Some(std::mem::ManuallyDrop::into_inner(value))
+        }
+    }
+
+    pub fn insert_raw(
+        &mut self,
+        entity: Entity,
+        component: RawComponent,
+        bytes: &[u8],
+    ) -> Result<(), Error> {
+        assert_eq!(bytes.len(), self.registry.raw_size(component), "the size of a raw component");
+        // SAFETY: the cell has that size, any bytes are a value of it, and it has no destructor.
+        unsafe {
+            ptr::copy_nonoverlapping(
+                bytes.as_ptr(),
+                self.cell_to_fill(entity, component.0)?.0,
+                bytes.len(),
+            )
+        };
+        Ok(())
+    }
+
+    pub fn raw(&self, entity: Entity, component: RawComponent) -> Option<&[u8]> {
+        let size = self.registry.raw_size(component);
+        let (chunk, place, row) = self.find(entity, component.0).ok()?;
+        // SAFETY: `insert_raw` initialised all of the cell's bytes.
+        Some(unsafe { slice::from_raw_parts(chunk.array(place.offset + row * size), size) })
+    }
+
+    pub fn set_shared<T: Component + Eq + Hash>(
+        &mut self,
+        entity: Entity,
+        value: Option<T>,
+    ) -> Result<(), Error> {
+        let from = self.entities.locate(entity).ok_or(Error::NoSuchEntity)?;
+        if let Some(table) = self.tables.with_shared(&self.registry, from.chunk(), value)? {
+            // SAFETY: it is another table, with the same columns.
+            unsafe { self.move_row(entity, from, table) };
+        }
+        Ok(())
+    }
+
+    pub fn set_enabled(
+        &mut self,
+        entity: Entity,
+        id: ComponentId,
+        enabled: bool,
+    ) -> Result<(), Error> {
+        let location = self.entities.locate(entity).ok_or(Error::NoSuchEntity)?;
+        let chunk = &mut self.tables.chunks[location.chunk()];
+        let column = chunk.archetype().place(id).ok_or(Error::MissingComponent)?.column;
+        chunk.set_enabled(column, location.row(), enabled);
+        chunk.stamp(column, self.now);
+        Ok(())
+    }
+
+    /// The chunk, the column and the row of an entity's component.
+    #[inline]
+    pub fn find(&self, entity: Entity, id: ComponentId) -> Result<(&Chunk, Place, usize), Error> {
+        let location = self.entities.locate(entity).ok_or(Error::NoSuchEntity)?;
+        let chunk = &self.tables.chunks[location.chunk()];
+        Ok((chunk, chunk.archetype().place(id).ok_or(Error::MissingComponent)?, location.row()))
+    }
+
+    /// The entity's cell for component `id`, and whether it holds a value already. If the entity
+    /// lacks the component, it moves to a table that has it.
+    ///
+    /// # Safety
+    /// The caller fills a new cell before anything can panic or read it.
+    #[inline]
+    unsafe fn cell_to_fill(
+        &mut self,
+        entity: Entity,
+        id: ComponentId,
+    ) -> Result<(*mut u8, bool), Error> {
+        let mut location = self.entities.locate(entity).ok_or(Error::NoSuchEntity)?;
+        let was_there = self.tables.chunks[location.chunk()].archetype().place(id).is_some();
+        if !was_there {
+            let table = self.tables.neighbour(&self.registry, location.chunk(), id)?;
+            // SAFETY: `table` has one column more, which the caller fills.
+            location = unsafe { self.move_row(entity, location, table) };
+        }
+        let chunk = &self.tables.chunks[location.chunk()];
+        let column = chunk.archetype().place(id).expect("the table has the component").column;
+        chunk.stamp(column, self.now);
+        Ok((chunk.cell(&chunk.archetype().columns[column], location.row()), was_there))
+    }
+
+    /// Moves an entity to another table, with the values and enable bits of the columns in both.
+    ///
+    /// # Safety
+    /// `entity` lies at `from`, which is not in `table`. The caller has moved out the values of the
+    /// columns that `table` lacks, and fills those that only it has.
+    unsafe fn move_row(&mut self, entity: Entity, from: Location, table: usize) -> Location {
+        let number = self.tables.chunk_with_room(table, self.now);
+        let [old, new] = self
+            .tables
+            .chunks
+            .get_disjoint_mut([from.chunk(), number])
+            .expect("two tables share no chunk");
+        let to = Location::new(number, new.len());
+        // SAFETY: the new chunk has room, and the row is filled here and by the caller.
+        unsafe { new.push(entity, self.now) };
+        for column in &old.archetype().columns {
+            let Some(place) = new.archetype().place(column.info.id) else { continue };
+            let size = column.info.layout.size();
+            // SAFETY: both cells are of this component, in different chunks.
+            unsafe {
+                ptr::copy_nonoverlapping(
+                    old.cell(column, from.row()),
+                    new.array(place.offset + to.row() * size),
+                    size,
+                )
+            };
+            if old.uses_masks() && old.disabled(column.place.column) >> from.row() & 1 == 1 {
+                new.set_enabled(place.column, to.row(), false);
+            }
+        }
+        self.tables.grew(number);
+        self.entities.relocate(entity, to);
+        // SAFETY: the old row's values have all been moved out.
+        unsafe { self.remove_row::<false>(from) };
+        to
+    }
+
+    /// # Safety
+    /// As for [`Chunk::swap_remove`].
+    #[inline]
+    unsafe fn remove_row<const KEEP: bool>(&mut self, location: Location) {
+        let chunk = &mut self.tables.chunks[location.chunk()];
+        // SAFETY: as the caller promises.
+        if let Some(moved) = unsafe { chunk.swap_remove::<KEEP>(location.row(), self.now) } {
+            self.entities.relocate(moved, location);
+        }
+        self.tables.shrank(location.chunk());
+    }
+}

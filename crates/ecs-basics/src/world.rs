@@ -1,0 +1,210 @@
+//! The ECS as its users see it.
+
+use std::alloc::Layout;
+use std::hash::Hash;
+
+use crate::storage::Storage;
+use crate::{
+    ArchetypeStats, Bundle, Component, Entity, Error, Fetch, Query, RawComponent, ReadOnly, Version,
+};
+
+/// Entities and their components.
+///
+/// Spawning, despawning, inserting and removing are **structural changes**: they move entities in
+/// memory, and so cannot be made during a query. Record them in [`Commands`](crate::Commands) there.
+#[derive(Default)]
+pub struct World {
+    storage: Storage,
+}
+
+impl World {
+    /// A world with no entities.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The number of entities.
+    pub fn len(&self) -> usize {
+        self.storage.entities().len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.storage.entities().locate(entity).is_some()
+    }
+
+    /// Makes an entity with a tuple of components.
+    ///
+    /// # Panics
+    /// If two of them have the same type, or if together they do not fit in a chunk.
+    #[inline]
+    pub fn spawn(&mut self, components: impl Bundle) -> Entity {
+        self.storage.spawner(0)(components)
+    }
+
+    /// As [`spawn`](Self::spawn) for each, but quicker.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        let bundles = bundles.into_iter();
+        let spawn = self.storage.spawner(bundles.size_hint().0);
+        bundles.map(spawn).collect()
+    }
+
+    /// Destroys an entity and drops its components. Returns `false` if it was gone already.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> bool {
+        self.storage.despawn(entity)
+    }
+
+    /// Gives an entity a component, and returns the one that it had of that type, if any.
+    #[inline]
+    pub fn insert<T: Component>(
+        &mut self,
+        entity: Entity,
+        component: T,
+    ) -> Result<Option<T>, Error> {
+        self.storage.insert(entity, component)
+    }
+
+    /// Takes a component away from an entity, if that is alive and has one.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        self.storage.remove(entity)
+    }
+
+    /// An entity's component, enabled or not, if the entity is alive and has one.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        self.storage.get(entity)
+    }
+
+    /// As [`get`](Self::get), for writing.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.get_many_mut([entity]).ok().map(|[component]| component)
+    }
+
+    /// The same component of several entities at once, for writing.
+    #[inline]
+    pub fn get_many_mut<T: Component, const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[&mut T; N], Error> {
+        self.storage.get_many_mut(entities)
+    }
+
+    /// The entities that have all that `Q` asks for, such as `(&mut Position, &Velocity)`.
+    ///
+    /// # Panics
+    /// If `Q` has `&mut T` and names `T` again.
+    ///
+    /// While the query is in use, nothing else can touch the world:
+    ///
+    /// ```compile_fail,E0499
+    /// # use ecs_basics::{Entity, World};
+    /// # let mut world = World::new();
+    /// for entity in world.query::<Entity>() {
+    ///     world.despawn(entity);
+    /// }
+    /// ```
+    #[inline]
+    pub fn query<Q: Fetch>(&mut self) -> Query<'_, Q> {
+        Query::exclusive(&mut self.storage)
+    }
+
+    /// A [`query`](Self::query) that only reads, so that several can run at once.
+    ///
+    /// ```compile_fail,E0277
+    /// ecs_basics::World::new().read::<&mut i32>();
+    /// ```
+    #[inline]
+    pub fn read<Q: ReadOnly>(&self) -> Query<'_, Q> {
+        Query::reading(&self.storage)
+    }
+
+    /// The present moment, for a later [`changed`](Query::changed) to compare with.
+    /// `Version::default()` is the moment before anything happened.
+    pub fn checkpoint(&mut self) -> Version {
+        let now = self.storage.now;
+        self.storage.now = Version(now.0.wrapping_add(1));
+        now
+    }
+
+    /// Switches a component off or on. While it is off it keeps its value, and queries take it to be
+    /// missing. This flips one bit and moves nothing, so it is far cheaper than removing it.
+    pub fn set_enabled<T: Component>(
+        &mut self,
+        entity: Entity,
+        enabled: bool,
+    ) -> Result<(), Error> {
+        self.storage.set_enabled(entity, self.storage.registry.find::<T>(), enabled)
+    }
+
+    /// Whether the entity is alive, and has a `T` that is switched on.
+    pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
+        let found = self.storage.find(entity, self.storage.registry.find::<T>());
+        found.is_ok_and(|(chunk, place, row)| chunk.disabled(place.column) >> row & 1 == 0)
+    }
+
+    /// Gives an entity a **shared** component: one copy serves all entities with an equal value, and
+    /// entities with different values never share a chunk. So keep the distinct values few; each is
+    /// kept for as long as the world.
+    pub fn set_shared<T: Component + Eq + Hash>(
+        &mut self,
+        entity: Entity,
+        value: T,
+    ) -> Result<(), Error> {
+        self.storage.set_shared(entity, Some(value))
+    }
+
+    /// Takes an entity's shared `T` away, if it has one.
+    pub fn remove_shared<T: Component + Eq + Hash>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.storage.set_shared::<T>(entity, None)
+    }
+
+    /// An entity's shared `T`.
+    pub fn shared<T: Component>(&self, entity: Entity) -> Option<&T> {
+        self.storage.chunks()[self.storage.entities().locate(entity)?.chunk()].archetype().shared()
+    }
+
+    /// Makes a kind of component that has no Rust type, only a size and an alignment.
+    pub fn register_raw(&mut self, name: &str, layout: Layout) -> RawComponent {
+        self.storage.registry.register_raw(name, layout)
+    }
+
+    /// Gives an entity a raw component, or overwrites the one that it has.
+    ///
+    /// # Panics
+    /// If this world has no such raw component, or if `bytes` is not of its size.
+    pub fn insert_raw(
+        &mut self,
+        entity: Entity,
+        component: RawComponent,
+        bytes: &[u8],
+    ) -> Result<(), Error> {
+        self.storage.insert_raw(entity, component, bytes)
+    }
+
+    /// The bytes of an entity's raw component.
+    ///
+    /// # Panics
+    /// If this world has no such raw component.
+    pub fn raw(&self, entity: Entity, component: RawComponent) -> Option<&[u8]> {
+        self.storage.raw(entity, component)
+    }
+
+    /// How the entities are stored: each archetype that has any, oldest first.
+    pub fn archetypes(&self) -> Vec<ArchetypeStats> {
+        crate::stats::gather(&self.storage)
+    }
+
+    /// The number of empty chunks that are waiting to be used again.
+    pub fn pooled_chunks(&self) -> usize {
+        self.storage.pooled_chunks()
+    }
+}
