@@ -1,0 +1,111 @@
+//! ecs05: Sparse sets
+//!
+//! Keep each kind of component packed, with an index that says which row is whose.
+//! Keep that index true as rows come and go, and join two sets to move whatever is in both.
+//!
+//! Chapter: ../../book/src/1-ecs-basics/ecs05_sparse_set.md
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Entity {
+    index: u32,
+    generation: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Position {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Velocity {
+    x: f32,
+    y: f32,
+}
+
+/// One kind of component, for whichever entities have it.
+#[derive(Clone, Debug)]
+struct SparseSet<T> {
+    /// Sparse: for each entity index, its row if it has one. An index past the end has none.
+    rows: Vec<Option<usize>>,
+    /// Dense: for each row, whose it is.
+    entities: Vec<Entity>,
+    /// Dense: for each row, the component.
+    values: Vec<T>,
+}
+
+struct World {
+    positions: SparseSet<Position>,
+    velocities: SparseSet<Velocity>,
+    healths: SparseSet<i32>,
+}
+
+impl<T> SparseSet<T> {
+    fn new() -> Self {
+        Self { rows: Vec::new(), entities: Vec::new(), values: Vec::new() }
+    }
+
+    fn get(&self, entity: Entity) -> Option<&T> {
+        self.row(entity).map(|row| &self.values[row])
+    }
+
+    fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
+        self.row(entity).map(|row| &mut self.values[row])
+    }
+
+    /// Each value with its owner, in the order of the rows.
+    fn iter(&self) -> impl Iterator<Item = (Entity, &T)> {
+        self.entities.iter().copied().zip(&self.values)
+    }
+}
+
+impl<T> SparseSet<T> {
+    /// The row that belongs to `entity`, if any. Another generation's row does not count.
+    fn row(&self, entity: Entity) -> Option<usize> {
+        // TODO (about 2 lines): look the index up, and make sure that the row is this entity's.
+        todo!()
+    }
+
+    /// Gives `value` to `entity`, which must be alive, in a new last row. But if its index has a
+    /// row already, even one left by an earlier generation, that row gets the new owner and value.
+    fn insert(&mut self, entity: Entity, value: T) {
+        // TODO (about 12 lines): make `rows` long enough, then overwrite a row or add one.
+        todo!()
+    }
+
+    /// Takes the entity's value out. The last row takes its place, and no other row moves.
+    /// If the entity has no row, changes nothing and returns `None`.
+    fn remove(&mut self, entity: Entity) -> Option<T> {
+        // TODO (about 7 lines): swap-remove the row, and leave `rows` telling the truth.
+        todo!()
+    }
+}
+
+/// Moves every entity that has both a position and a velocity on by `dt` seconds.
+fn movement_system(positions: &mut SparseSet<Position>, velocities: &SparseSet<Velocity>, dt: f32) {
+    // TODO (about 5 lines): walk one set, and look each of its entities up in the other.
+    todo!()
+}
+
+/// Destroys every entity whose health is zero or below, by taking it out of every set.
+fn health_system(world: &mut World) {
+    for row in (0..world.healths.values.len()).rev() {
+        if world.healths.values[row] <= 0 {
+            let entity = world.healths.entities[row];
+            world.positions.remove(entity);
+            world.velocities.remove(entity);
+            world.healths.remove(entity);
+        }
+    }
+}
+
+fn main() {
+    view::show(movement_system, health_system);
+}
+
+#[path = "../../crates/ecs-basics/views/sparse_set.rs"]
+mod view;
+
+#[cfg(test)]
+#[path = "../../crates/ecs-basics/checks/sparse_set.rs"]
+mod checks;
