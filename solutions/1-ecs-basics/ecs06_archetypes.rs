@@ -1,0 +1,228 @@
+//! ecs06: Archetypes
+//!
+//! Keep one table for each set of components, so that no system has to look anything up.
+//! Move an entity's row when it gains or loses a component, and never lose track of anybody.
+//!
+//! Chapter: ../../book/src/1-ecs-basics/ecs06_archetypes.md
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Entity {
+    index: u32,
+    generation: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Position {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Velocity {
+    x: f32,
+    y: f32,
+}
+
+// ANCHOR: mask
+/// A set of kinds of component, with one bit for each kind.
+type Mask = u8;
+
+const POSITION: Mask = 0b001;
+const VELOCITY: Mask = 0b010;
+const HEALTH: Mask = 0b100;
+// ANCHOR_END: mask
+
+// ANCHOR: components
+/// One entity's components, on their way into a table or out of one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Components {
+    position: Option<Position>,
+    velocity: Option<Velocity>,
+    health: Option<i32>,
+}
+// ANCHOR_END: components
+
+impl Components {
+    /// The kinds that are present.
+    fn mask(&self) -> Mask {
+        self.position.map_or(0, |_| POSITION)
+            | self.velocity.map_or(0, |_| VELOCITY)
+            | self.health.map_or(0, |_| HEALTH)
+    }
+}
+
+// ANCHOR: table
+/// The entities that have exactly the components in `mask`. The other columns stay empty.
+#[derive(Clone, Debug, Default)]
+struct Table {
+    mask: Mask,
+    entities: Vec<Entity>,
+    positions: Vec<Position>,
+    velocities: Vec<Velocity>,
+    healths: Vec<i32>,
+}
+// ANCHOR_END: table
+
+impl Table {
+    /// A table with no rows.
+    fn new(mask: Mask) -> Self {
+        Self { mask, ..Self::default() }
+    }
+
+    /// Adds a last row, and returns its number.
+    fn push(&mut self, entity: Entity, components: Components) -> usize {
+        assert_eq!(components.mask(), self.mask, "these components belong in another table");
+        self.entities.push(entity);
+        self.positions.extend(components.position);
+        self.velocities.extend(components.velocity);
+        self.healths.extend(components.health);
+        self.entities.len() - 1
+    }
+
+    /// Takes `row` out. The last row takes its place.
+    fn swap_remove(&mut self, row: usize) -> Components {
+        self.entities.swap_remove(row);
+        Components {
+            position: (self.mask & POSITION != 0).then(|| self.positions.swap_remove(row)),
+            velocity: (self.mask & VELOCITY != 0).then(|| self.velocities.swap_remove(row)),
+            health: (self.mask & HEALTH != 0).then(|| self.healths.swap_remove(row)),
+        }
+    }
+}
+
+// ANCHOR: world
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Location {
+    table: usize,
+    row: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+struct World {
+    /// At most one for each mask. A table keeps its place for good, even when it is empty.
+    tables: Vec<Table>,
+    /// For each entity index, where its row is, or `None` if it has none.
+    locations: Vec<Option<Location>>,
+}
+// ANCHOR_END: world
+
+impl World {
+    /// Where the entity's row is. A stale handle has none.
+    fn location(&self, entity: Entity) -> Option<Location> {
+        let at = self.locations.get(entity.index as usize).copied().flatten()?;
+        (self.tables[at.table].entities.get(at.row) == Some(&entity)).then_some(at)
+    }
+
+    /// Records where the entity's row is, or that it has none.
+    fn set_location(&mut self, entity: Entity, location: Option<Location>) {
+        let index = entity.index as usize;
+        if index >= self.locations.len() {
+            self.locations.resize(index + 1, None);
+        }
+        self.locations[index] = location;
+    }
+}
+
+// ANCHOR: solution
+impl Table {
+    /// Whether this table has every component in `wanted`. It may have others too.
+    fn has_all(&self, wanted: Mask) -> bool {
+        // ANCHOR: todo compare the two masks.
+        self.mask & wanted == wanted
+        // ANCHOR_END: todo
+    }
+}
+
+impl World {
+    /// The number of the table with exactly this mask. If there is none, adds one at the end.
+    fn table_for(&mut self, mask: Mask) -> usize {
+        // ANCHOR: todo search `tables`, and failing that make a new one.
+        self.tables.iter().position(|table| table.mask == mask).unwrap_or_else(|| {
+            self.tables.push(Table::new(mask));
+            self.tables.len() - 1
+        })
+        // ANCHOR_END: todo
+    }
+
+    /// Gives a row to `entity`, whose index has none, in the table that fits its components.
+    fn put(&mut self, entity: Entity, components: Components) {
+        // ANCHOR: todo push the row, and record where it went.
+        let table = self.table_for(components.mask());
+        let row = self.tables[table].push(entity, components);
+        self.set_location(entity, Some(Location { table, row }));
+        // ANCHOR_END: todo
+    }
+
+    /// Takes the entity's row out of its table, which leaves it with no location.
+    /// If it has no row, changes nothing and returns `None`.
+    fn take(&mut self, entity: Entity) -> Option<Components> {
+        // ANCHOR: todo swap-remove the row, and leave `locations` telling the truth.
+        let hole = self.location(entity)?;
+        let components = self.tables[hole.table].swap_remove(hole.row);
+        self.set_location(entity, None);
+        if let Some(&moved) = self.tables[hole.table].entities.get(hole.row) {
+            self.set_location(moved, Some(hole));
+        }
+        Some(components)
+        // ANCHOR_END: todo
+    }
+
+    /// Gives the entity this velocity, in place of any that it has. Its other components stay.
+    /// Does nothing if the entity has no row.
+    fn add_velocity(&mut self, entity: Entity, velocity: Velocity) {
+        // ANCHOR: todo move the row to the table that has a velocity as well.
+        if let Some(components) = self.take(entity) {
+            self.put(entity, Components { velocity: Some(velocity), ..components });
+        }
+        // ANCHOR_END: todo
+    }
+
+    /// Takes away the entity's health, if it has any. It keeps a row, even with no components
+    /// left. Does nothing if the entity has no row.
+    fn remove_health(&mut self, entity: Entity) {
+        // ANCHOR: todo move the row to the table that has the rest.
+        if let Some(components) = self.take(entity) {
+            self.put(entity, Components { health: None, ..components });
+        }
+        // ANCHOR_END: todo
+    }
+}
+// ANCHOR_END: solution
+
+// ANCHOR: movement
+/// Moves every entity that has both a position and a velocity on by `dt` seconds.
+fn movement_system(world: &mut World, dt: f32) {
+    for table in world.tables.iter_mut().filter(|table| table.has_all(POSITION | VELOCITY)) {
+        for (position, velocity) in table.positions.iter_mut().zip(&table.velocities) {
+            position.x += velocity.x * dt;
+            position.y += velocity.y * dt;
+        }
+    }
+}
+// ANCHOR_END: movement
+
+/// Turns every entity whose health is zero or below into loot, which has no health at all.
+fn health_system(world: &mut World) {
+    // Rows cannot move while we walk them, so first make a list.
+    let dead: Vec<Entity> = world
+        .tables
+        .iter()
+        .filter(|table| table.has_all(HEALTH))
+        .flat_map(|table| table.entities.iter().zip(&table.healths))
+        .filter_map(|(&entity, &health)| (health <= 0).then_some(entity))
+        .collect();
+    for entity in dead {
+        world.remove_health(entity);
+    }
+}
+
+fn main() {
+    view::show(movement_system, health_system);
+}
+
+#[path = "../../crates/ecs-basics/views/archetypes.rs"]
+mod view;
+
+#[cfg(test)]
+#[path = "../../crates/ecs-basics/checks/archetypes.rs"]
+mod checks;
