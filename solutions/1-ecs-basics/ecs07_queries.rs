@@ -1,0 +1,105 @@
+//! ecs07: Queries
+//!
+//! Use the lesson's finished `World`. Spawn an entity, ask for just the entities that each system
+//! is meant for, and look one up by its handle.
+//!
+//! Chapter: ../../book/src/1-ecs-basics/ecs07_queries.md
+
+use ecs_basics::{Entity, World};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Position {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Velocity {
+    x: f32,
+    y: f32,
+}
+
+/// Ships and turrets have this. Loot does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Health(i32);
+
+/// Points that are taken off the damage of every hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Armour(i32);
+
+/// A tag: the entity keeps its velocity, but does not move.
+struct Frozen;
+
+/// Damage that has yet to be done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Hit {
+    target: Entity,
+    damage: i32,
+}
+
+const FLARE_DAMAGE: i32 = 10;
+const FLARE_RADIUS: f32 = 170.0;
+
+/// Whether a flare of the sun reaches this position.
+fn in_reach(sun: Position, position: Position) -> bool {
+    (position.x - sun.x).hypot(position.y - sun.y) < FLARE_RADIUS
+}
+
+// ANCHOR: solution
+/// Makes an entity with this position, a health of 100, an armour of 6, and nothing else.
+fn spawn_turret(world: &mut World, position: Position) -> Entity {
+    // ANCHOR: todo spawn the three components together.
+    world.spawn((position, Health(100), Armour(6)))
+    // ANCHOR_END: todo
+}
+
+/// Moves on by `dt` seconds everything that has a position and a velocity, unless it is frozen.
+fn movement_system(world: &mut World, dt: f32) {
+    // ANCHOR: todo loop over a query that leaves the frozen out.
+    for (position, velocity) in world.query::<(&mut Position, &Velocity)>().without::<Frozen>() {
+        position.x += velocity.x * dt;
+        position.y += velocity.y * dt;
+    }
+    // ANCHOR_END: todo
+}
+
+/// One hit, in any order, for each entity that has a health and is `in_reach`, frozen or not.
+/// Its damage is `FLARE_DAMAGE` less the entity's armour, if it has any. Thick armour makes that
+/// 0, and never less.
+fn flare_hits(world: &World, sun: Position) -> Vec<Hit> {
+    // ANCHOR: todo what must a target have, what may it have, and which of those do you read?
+    let mut hits = Vec::new();
+    let targets = world.read::<(Entity, &Position, Option<&Armour>)>().with::<Health>();
+    for (target, &position, armour) in targets {
+        if in_reach(sun, position) {
+            let blocked = armour.map_or(0, |armour| armour.0);
+            hits.push(Hit { target, damage: (FLARE_DAMAGE - blocked).max(0) });
+        }
+    }
+    hits
+    // ANCHOR_END: todo
+}
+
+/// Takes each hit's damage off its target's health, which may go below zero. A hit does nothing
+/// if its target is gone by now, or has no health. Nothing is destroyed here.
+fn damage_system(world: &mut World, hits: &[Hit]) {
+    // ANCHOR: todo look each target up by its handle.
+    for hit in hits {
+        if let Some(health) = world.get_mut::<Health>(hit.target) {
+            health.0 -= hit.damage;
+        }
+    }
+    // ANCHOR_END: todo
+}
+// ANCHOR_END: solution
+
+fn main() {
+    view::show(spawn_turret, movement_system, flare_hits, damage_system);
+}
+
+#[path = "../../crates/ecs-basics/views/queries.rs"]
+mod view;
+
+#[cfg(test)]
+#[path = "../../crates/ecs-basics/checks/queries.rs"]
+mod checks;
