@@ -142,7 +142,7 @@ impl Trial {
                 } else if before.frozen {
                     "A frozen entity moved. A query ignores a tag unless you name it in a filter."
                 } else if yours == before && before.health.is_none() {
-                    "Loot moves too. Does your query demand a `Health`?"
+                    "Loot should move too. Does your query demand a `Health`?"
                 } else if yours == before {
                     "It is not frozen, and did not move. Does your filter keep the wrong entities?"
                 } else if yours.position == moved(before, 1.0) {
@@ -168,9 +168,11 @@ impl Trial {
                 _ if yours == expected.as_slice() => continue,
                 (None, _) if !reached => "The flare does not reach it. Test it with `in_reach`.",
                 (None, _) => {
-                    "Loot, which has no health, takes damage. Your query must demand a `Health`, though it never reads one."
+                    "Loot has no health, and was hit. Your query must demand a `Health`, though it never reads one."
                 }
-                (_, []) if body.frozen => "The frozen are hit too. Only movement leaves them out.",
+                (_, []) if body.frozen => {
+                    "The frozen should be hit too. Only movement leaves them out."
+                }
                 (Some(0), []) => "A hit that armour stops is still a hit, with a damage of 0.",
                 (_, []) if body.armour.is_none() => {
                     "It was left out for having no armour. Armour should be optional."
