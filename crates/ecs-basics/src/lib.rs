@@ -49,7 +49,7 @@ mod world;
 pub use commands::Commands;
 pub use entities::Entity;
 pub use error::Error;
-pub use query::{Chunks, Fetch, Filter, Iter, Query, ReadOnly, Shared, View};
+pub use query::{Fetch, Filter, Iter, Query, ReadOnly, Shared, View};
 pub use resources::Resources;
 pub use schedule::{Frame, Schedule};
 pub use stats::{ArchetypeStats, ArrayStats, chunk_capacity};

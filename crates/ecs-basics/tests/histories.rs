@@ -176,7 +176,8 @@ impl History {
             0 => query.into_iter().for_each(|plain| plain.0 += 1),
             1 => query.chunks().for_each(add),
             2 => query.par_for_each(|plain| plain.0 += 1),
-            3 => query.par_chunks(&mut Commands::new(), |_, slice| add(slice)),
+            3 => query.slices().for_each(add),
+            4 => query.par_chunks(&mut Commands::new(), |_, slice| add(slice)),
             _ => {
                 let mut view = query.view();
                 self.handles.iter().for_each(|&entity| {
@@ -270,7 +271,7 @@ fn the_world_agrees_with_a_plain_model_and_drops_everything_once() {
             // The world grows, is all but emptied, and grows again from pooled chunks.
             let is_shrinking = (3000..6000).contains(&step);
             match rng.u8(..100) {
-                0 => history.sweep(rng.u8(..5)),
+                0 => history.sweep(rng.u8(..6)),
                 1..25 if !is_shrinking => history.spawn(&mut rng),
                 _ => history.change(&mut rng, if is_shrinking { 12 } else { 1 }),
             }

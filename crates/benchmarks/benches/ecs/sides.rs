@@ -25,9 +25,8 @@ pub fn ship(index: usize) -> (Position, Velocity) {
 
 #[inline(always)]
 fn advance(position: &mut Position, velocity: &Velocity) {
-    for axis in 0..3 {
-        position.0[axis] += velocity.0[axis] * DT;
-    }
+    let (Position([x, y, z]), Velocity([dx, dy, dz])) = (*position, *velocity);
+    position.0 = [x + dx * DT, y + dy * DT, z + dz * DT];
 }
 
 /// Whole arrays as plain numbers, which the compiler vectorises.
@@ -60,7 +59,7 @@ pub struct Ours(pub ecs_basics::World);
 
 impl Ours {
     pub fn by_slices(&mut self) {
-        for (positions, velocities) in self.0.query::<(&mut Position, &Velocity)>().chunks() {
+        for (positions, velocities) in self.0.query::<(&mut Position, &Velocity)>().slices() {
             advance_all(positions, velocities);
         }
     }

@@ -7,12 +7,12 @@ use std::{ptr, slice};
 
 use crate::Entity;
 use crate::storage::{
-    Archetype, CHUNK_HEADER, Chunk, Component, ComponentId, Registry, Version, for_tuples,
+    Archetype, CHUNK_HEADER, Chunk, Component, ComponentId, Place, Registry, Version, for_tuples,
 };
 
 /// What a [`Query`](crate::Query) can ask for.
 ///
-/// | Ask for | For each entity | For each chunk |
+/// | Ask for | For each entity | As slices |
 /// |---|---|---|
 /// | `&T` | `&T` | `&[T]` |
 /// | `&mut T` | `&mut T` | `&mut [T]` |
@@ -52,18 +52,23 @@ pub trait NeverWrites {}
 pub trait Access {
     /// The ids of the components, looked up once for a query.
     type Ids: Copy + Send + Sync;
+    /// Where in an archetype's chunks they lie, looked up once for each archetype.
+    type Places: Copy;
     /// Pointers into one chunk.
     type Arrays: Copy;
+    /// Pointers into no chunk, for a loop that has not begun.
+    const NOWHERE: Self::Arrays;
 
     fn ids(registry: &Registry) -> Self::Ids;
 
     /// Calls `found` with each component's type, its name, and whether it is written.
     fn each_component(_found: &mut impl FnMut(TypeId, &'static str, bool)) {}
 
-    fn matches(ids: Self::Ids, archetype: &Archetype) -> bool;
+    /// `None` if the archetype lacks something that is needed.
+    fn places(ids: Self::Ids, archetype: &Archetype) -> Option<Self::Places>;
 
     /// A bit for each row in which all that is needed is enabled, and any bits past the end.
-    fn rows(_ids: Self::Ids, _chunk: &Chunk) -> u128 {
+    fn rows(_places: Self::Places, _chunk: &Chunk) -> u128 {
         u128::MAX
     }
 
@@ -73,10 +78,9 @@ pub trait Access {
     }
 
     /// Marks as changed the columns that this writes.
-    fn stamp(_ids: Self::Ids, _chunk: &Chunk, _now: Version) {}
+    fn stamp(_places: Self::Places, _chunk: &Chunk, _now: Version) {}
 
-    /// For a chunk whose archetype matches.
-    fn arrays(ids: Self::Ids, chunk: &Chunk) -> Self::Arrays;
+    fn arrays(places: Self::Places, chunk: &Chunk) -> Self::Arrays;
 
     /// Calls `found` with the start of each array that is walked, and the size of its elements.
     fn each_array(_arrays: Self::Arrays, _found: &mut impl FnMut(*const u8, usize)) {}
@@ -87,7 +91,9 @@ macro_rules! reference {
     ($writes:literal, $from_raw_parts:ident $(, $mut:tt)?) => {
         impl<T: Component> Access for &$($mut)? T {
             type Ids = ComponentId;
+            type Places = Place;
             type Arrays = *mut T;
+            const NOWHERE: Self::Arrays = ptr::null_mut();
 
             #[inline]
             fn ids(registry: &Registry) -> ComponentId {
@@ -100,25 +106,25 @@ macro_rules! reference {
             }
 
             #[inline]
-            fn matches(id: ComponentId, archetype: &Archetype) -> bool {
-                archetype.place(id).is_some()
+            fn places(id: ComponentId, archetype: &Archetype) -> Option<Place> {
+                archetype.place(id)
             }
 
             #[inline]
-            fn rows(id: ComponentId, chunk: &Chunk) -> u128 {
-                chunk.archetype().place(id).map_or(0, |place| !chunk.disabled(place.column))
+            fn rows(place: Place, chunk: &Chunk) -> u128 {
+                !chunk.disabled(place.column)
             }
 
             #[inline]
-            fn stamp(id: ComponentId, chunk: &Chunk, now: Version) {
-                if $writes && let Some(place) = chunk.archetype().place(id) {
+            fn stamp(place: Place, chunk: &Chunk, now: Version) {
+                if $writes {
                     chunk.stamp(place.column, now);
                 }
             }
 
             #[inline]
-            fn arrays(id: ComponentId, chunk: &Chunk) -> *mut T {
-                chunk.array(chunk.archetype().place(id).expect("the archetype matches").offset)
+            fn arrays(place: Place, chunk: &Chunk) -> *mut T {
+                chunk.array(place.offset)
             }
 
             #[inline]
@@ -156,12 +162,14 @@ impl<Q: NeverWrites> NeverWrites for Option<Q> {}
 
 impl Access for Entity {
     type Ids = ();
+    type Places = ();
     type Arrays = *const Entity;
+    const NOWHERE: Self::Arrays = ptr::null();
 
     fn ids(_: &Registry) {}
 
-    fn matches((): (), _: &Archetype) -> bool {
-        true
+    fn places((): (), _: &Archetype) -> Option<()> {
+        Some(())
     }
 
     #[inline]
@@ -194,16 +202,18 @@ impl Fetch for Entity {
 
 impl<T: Component> Access for Shared<T> {
     type Ids = ();
+    type Places = *const T;
     type Arrays = *const T;
+    const NOWHERE: Self::Arrays = ptr::null();
 
     fn ids(_: &Registry) {}
 
-    fn matches((): (), archetype: &Archetype) -> bool {
-        archetype.shared::<T>().is_some()
+    fn places((): (), archetype: &Archetype) -> Option<*const T> {
+        archetype.shared().map(ptr::from_ref)
     }
 
-    fn arrays((): (), chunk: &Chunk) -> *const T {
-        ptr::from_ref(chunk.archetype().shared().expect("the archetype matches"))
+    fn arrays(value: *const T, _: &Chunk) -> *const T {
+        value
     }
 }
 
@@ -224,8 +234,10 @@ impl<T: Component> Fetch for Shared<T> {
 
 impl<Q: Access> Access for Option<Q> {
     type Ids = Q::Ids;
+    type Places = Option<Q::Places>;
     /// With the rows in which it is `Some`.
     type Arrays = Option<(Q::Arrays, u128)>;
+    const NOWHERE: Self::Arrays = None;
 
     fn ids(registry: &Registry) -> Q::Ids {
         Q::ids(registry)
@@ -235,20 +247,22 @@ impl<Q: Access> Access for Option<Q> {
         Q::each_component(found);
     }
 
-    fn matches(_: Q::Ids, _: &Archetype) -> bool {
-        true
+    fn places(ids: Q::Ids, archetype: &Archetype) -> Option<Self::Places> {
+        Some(Q::places(ids, archetype))
     }
 
     fn breaks(arrays: Self::Arrays) -> u128 {
         arrays.map_or(0, |(inner, rows)| Q::breaks(inner) | (rows ^ rows << 1))
     }
 
-    fn stamp(ids: Q::Ids, chunk: &Chunk, now: Version) {
-        Q::stamp(ids, chunk, now);
+    fn stamp(places: Self::Places, chunk: &Chunk, now: Version) {
+        if let Some(places) = places {
+            Q::stamp(places, chunk, now);
+        }
     }
 
-    fn arrays(ids: Q::Ids, chunk: &Chunk) -> Self::Arrays {
-        Q::matches(ids, chunk.archetype()).then(|| (Q::arrays(ids, chunk), Q::rows(ids, chunk)))
+    fn arrays(places: Self::Places, chunk: &Chunk) -> Self::Arrays {
+        places.map(|places| (Q::arrays(places, chunk), Q::rows(places, chunk)))
     }
 
     fn each_array(arrays: Self::Arrays, found: &mut impl FnMut(*const u8, usize)) {
@@ -284,7 +298,9 @@ macro_rules! tuple {
         #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
         impl<$($T: Access),*> Access for ($($T,)*) {
             type Ids = ($($T::Ids,)*);
+            type Places = ($($T::Places,)*);
             type Arrays = ($($T::Arrays,)*);
+            const NOWHERE: Self::Arrays = ($($T::NOWHERE,)*);
 
             #[inline]
             fn ids(registry: &Registry) -> Self::Ids {
@@ -297,13 +313,13 @@ macro_rules! tuple {
             }
 
             #[inline]
-            fn matches(ids: Self::Ids, archetype: &Archetype) -> bool {
-                true $(&& $T::matches(ids.$index, archetype))*
+            fn places(ids: Self::Ids, archetype: &Archetype) -> Option<Self::Places> {
+                Some(($($T::places(ids.$index, archetype)?,)*))
             }
 
             #[inline]
-            fn rows(ids: Self::Ids, chunk: &Chunk) -> u128 {
-                u128::MAX $(& $T::rows(ids.$index, chunk))*
+            fn rows(places: Self::Places, chunk: &Chunk) -> u128 {
+                u128::MAX $(& $T::rows(places.$index, chunk))*
             }
 
             #[inline]
@@ -312,13 +328,13 @@ macro_rules! tuple {
             }
 
             #[inline]
-            fn stamp(ids: Self::Ids, chunk: &Chunk, now: Version) {
-                $($T::stamp(ids.$index, chunk, now);)*
+            fn stamp(places: Self::Places, chunk: &Chunk, now: Version) {
+                $($T::stamp(places.$index, chunk, now);)*
             }
 
             #[inline]
-            fn arrays(ids: Self::Ids, chunk: &Chunk) -> Self::Arrays {
-                ($($T::arrays(ids.$index, chunk),)*)
+            fn arrays(places: Self::Places, chunk: &Chunk) -> Self::Arrays {
+                ($($T::arrays(places.$index, chunk),)*)
             }
 
             #[inline]

@@ -1,17 +1,40 @@
 //! Looping over a query on one thread.
+//!
+//! The steps of a loop are `#[inline(always)]`, so that its state stays in registers.
 
 use std::ops::Range;
-use std::slice;
+use std::{iter, slice};
 
+use super::prefetch::{AHEAD, BLOCK, prefetch_block, prefetch_line};
 use super::{Fetch, Filter, Opened, Query};
 use crate::storage::Table;
 
 impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
     /// Loops over slices in place of entities, so that a plain loop over each can be vectorised.
     ///
-    /// Each item is a whole chunk; or, where components are disabled, a stretch of one.
-    pub fn chunks(self) -> Chunks<'w, Q, F> {
-        Chunks(Runs::new(self))
+    /// Each is a part of a chunk, short enough for later chunks to be fetched in between. This is
+    /// the quickest way through a query.
+    pub fn slices(self) -> impl Iterator<Item = Q::Slices<'w>> {
+        let mut cursor = Cursor::new(self);
+        iter::from_fn(
+            #[inline(always)]
+            move || {
+                let rows = cursor.next_block()?;
+                // SAFETY: as in `Iter::next`, and a block spans no break.
+                Some(unsafe { Q::slices(cursor.chunk.arrays, rows) })
+            },
+        )
+    }
+
+    /// As [`slices`](Self::slices), but a whole chunk at a time, with nothing fetched ahead.
+    /// Disabled components cut a chunk into several stretches.
+    pub fn chunks(self) -> impl Iterator<Item = Q::Slices<'w>> {
+        let mut cursor = Cursor::new(self);
+        iter::from_fn(move || {
+            let rows = cursor.next_run()?;
+            // SAFETY: as above.
+            Some(unsafe { Q::slices(cursor.chunk.arrays, rows) })
+        })
     }
 }
 
@@ -21,113 +44,101 @@ impl<'w, Q: Fetch, F: Filter> IntoIterator for Query<'w, Q, F> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        Iter { runs: Runs::new(self), run: None }
+        Iter { cursor: Cursor::new(self), block: 0..0 }
     }
 }
 
 /// The entities of a [`Query`], one by one.
 pub struct Iter<'w, Q: Fetch, F: Filter = ()> {
-    runs: Runs<'w, Q, F>,
-    run: Option<(Q::Arrays, Range<usize>)>,
+    cursor: Cursor<'w, Q, F>,
+    block: Range<usize>,
 }
 
 impl<'w, Q: Fetch, F: Filter> Iterator for Iter<'w, Q, F> {
     type Item = Q::Item<'w>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some((arrays, rows)) = &mut self.run
-                && let Some(row) = rows.next()
-            {
-                // SAFETY: `Runs` gives each wanted row once; see the module above for the rest.
-                return Some(unsafe { Q::item(*arrays, row) });
-            }
-            self.run = Some(self.runs.next()?);
+        if self.block.start == self.block.end {
+            self.block = self.cursor.next_block()?;
         }
+        self.block.start += 1;
+        // SAFETY: a block is never empty, and the cursor gives each wanted row once. The module
+        // above has the rest of the argument.
+        Some(unsafe { Q::item(self.cursor.chunk.arrays, self.block.start - 1) })
     }
 
-    /// A loop inside a loop, which the compiler can unroll. `for_each` and `sum` come through here.
+    /// `for_each` and `sum` come through here. A full block is a loop of known length, which the
+    /// compiler can unroll.
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(mut self, mut result: B, mut combine: G) -> B {
-        while let Some((arrays, rows)) = self.run.take().or_else(|| self.runs.next()) {
-            for row in rows {
-                // SAFETY: as in `next`.
-                result = combine(result, unsafe { Q::item(arrays, row) });
+        loop {
+            let (arrays, first) = (self.cursor.chunk.arrays, self.block.start);
+            // SAFETY: as in `next`.
+            let mut visit =
+                |result, offset| combine(result, unsafe { Q::item(arrays, first + offset) });
+            result = match self.block.len() {
+                BLOCK => (0..BLOCK).fold(result, &mut visit),
+                rows => (0..rows).fold(result, &mut visit),
+            };
+            match self.cursor.next_block() {
+                Some(block) => self.block = block,
+                None => return result,
             }
         }
-        result
     }
 }
 
-/// The entities of a [`Query`], as slices.
-pub struct Chunks<'w, Q: Fetch, F: Filter = ()>(Runs<'w, Q, F>);
-
-impl<'w, Q: Fetch, F: Filter> Iterator for Chunks<'w, Q, F> {
-    type Item = Q::Slices<'w>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        // SAFETY: as in `Iter::next`, and a run spans no break.
-        self.0.next().map(|(arrays, rows)| unsafe { Q::slices(arrays, rows) })
-    }
-}
-
-/// The wanted rows of a query, as stretches that lie side by side.
-struct Runs<'w, Q: Fetch, F: Filter> {
+/// A place in a query: in a table, in a chunk of that, and in a run of wanted rows of that.
+struct Cursor<'w, Q: Fetch, F: Filter> {
     query: Query<'w, Q, F>,
     tables: slice::Iter<'w, Table>,
-    chunks: slice::Iter<'w, usize>,
-    current: Option<Opened<Q>>,
+    table: Option<(Q::Places, slice::Iter<'w, usize>)>,
+    chunk: Opened<Q>,
+    /// The arrays of a chunk that comes a little later.
+    later: Q::Arrays,
+    run: Range<usize>,
 }
 
-impl<'w, Q: Fetch, F: Filter> Runs<'w, Q, F> {
+impl<'w, Q: Fetch, F: Filter> Cursor<'w, Q, F> {
     #[inline]
     fn new(query: Query<'w, Q, F>) -> Self {
-        Self { tables: query.storage.tables().iter(), chunks: [].iter(), current: None, query }
+        let tables = query.storage.tables().iter();
+        Self { query, tables, table: None, chunk: Opened::NOTHING, later: Q::NOWHERE, run: 0..0 }
     }
 
-    #[inline]
-    fn next(&mut self) -> Option<(Q::Arrays, Range<usize>)> {
+    /// The next few rows, which are in `self.chunk`.
+    #[inline(always)]
+    fn next_block(&mut self) -> Option<Range<usize>> {
+        if self.run.is_empty() {
+            self.run = self.next_run()?;
+        }
+        let start = self.run.start;
+        self.run.start = self.run.end.min(start + BLOCK);
+        prefetch_block::<Q>(self.later, start);
+        Some(start..self.run.start)
+    }
+
+    /// The next wanted rows that lie side by side, which are in `self.chunk`.
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<Range<usize>> {
         loop {
-            if let Some(current) = &mut self.current
-                && let Some(rows) = current.take_run(Q::breaks(current.arrays))
-            {
-                return Some((current.arrays, rows));
+            if let Some(rows) = self.chunk.take_run(Q::breaks(self.chunk.arrays)) {
+                return Some(rows);
             }
-            match self.chunks.next() {
-                Some(&number) => {
-                    self.current = self.query.open(number);
-                    if self.current.is_some()
-                        && let Some(&later) = self.chunks.as_slice().get(AHEAD)
-                    {
-                        prefetch::<Q>(Q::arrays(
-                            self.query.ids,
-                            &self.query.storage.chunks()[later],
-                        ));
-                    }
-                }
-                None => {
-                    self.chunks = self.tables.find(|table| self.query.admits(table))?.chunks.iter()
-                }
+            if let Some((places, numbers)) = &mut self.table
+                && let Some(&number) = numbers.next()
+            {
+                self.chunk = self.query.open(*places, number);
+                let rest = numbers.as_slice();
+                let later = rest.get(AHEAD - 1).or(rest.last()).unwrap_or(&number);
+                let later = &self.query.storage.chunks()[*later];
+                self.later = Q::arrays(*places, later);
+                prefetch_line(later.stamps());
+            } else {
+                let table = self.tables.next()?;
+                self.table = self.query.places(table).map(|places| (places, table.chunks.iter()));
             }
         }
     }
-}
-
-const AHEAD: usize = 1;
-const LINES: usize = 4;
-
-#[inline]
-fn prefetch<Q: Fetch>(arrays: Q::Arrays) {
-    Q::each_array(arrays, &mut |start, size| {
-        for line in 0..(size * 2).min(LINES) {
-            // SAFETY: no
-            unsafe {
-                std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                    start.wrapping_add(line * 64).cast(),
-                )
-            }
-        }
-    });
 }

@@ -9,6 +9,7 @@ mod fetch;
 mod filter;
 mod iter;
 mod parallel;
+mod prefetch;
 mod view;
 
 use std::marker::PhantomData;
@@ -16,10 +17,10 @@ use std::marker::PhantomData;
 pub use self::fetch::{Fetch, ReadOnly, Shared};
 pub use self::filter::Filter;
 use self::filter::{Condition, SharedIs};
-pub use self::iter::{Chunks, Iter};
+pub use self::iter::Iter;
 pub use self::view::View;
 use crate::storage::{Chunk, Storage, Table};
-use crate::{Component, Version};
+use crate::{Component, MAX_CAPACITY, Version};
 
 /// The entities that have all that `Q` asks for. Narrow it, then loop over it.
 ///
@@ -86,10 +87,8 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
 
     /// How many entities there are. It marks nothing as changed, and reads no component.
     pub fn count(self) -> usize {
-        let tables = self.storage.tables().iter().filter(|table| self.admits(table));
-        let chunks =
-            tables.flat_map(|table| &table.chunks).map(|&number| &self.storage.chunks()[number]);
-        chunks.map(|chunk| self.rows(chunk).count_ones() as usize).sum()
+        let rows = |(places, number)| self.rows(places, &self.storage.chunks()[number]);
+        self.candidates().map(|chunk| rows(chunk).count_ones() as usize).sum()
     }
 
     fn and<G: Filter>(self, condition: G) -> Query<'w, Q, (F, G)> {
@@ -101,29 +100,35 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
         }
     }
 
+    /// Where the components lie in a table's chunks, if the query may want any of those.
     #[inline]
-    fn admits(&self, table: &Table) -> bool {
-        !table.chunks.is_empty()
-            && Q::matches(self.ids, &table.archetype)
-            && self.filter.admits(&table.archetype)
+    fn places(&self, table: &Table) -> Option<Q::Places> {
+        Q::places(self.ids, &table.archetype).filter(|_| self.filter.admits(&table.archetype))
     }
 
-    /// A bit for each wanted row of an admitted chunk.
+    /// The number of each chunk that may have wanted rows, with its table's places.
+    fn candidates(&self) -> impl Iterator<Item = (Q::Places, usize)> {
+        let tables =
+            self.storage.tables().iter().filter_map(|table| Some((self.places(table)?, table)));
+        tables.flat_map(|(places, table)| table.chunks.iter().map(move |&number| (places, number)))
+    }
+
+    /// A bit for each wanted row.
     #[inline]
-    fn rows(&self, chunk: &Chunk) -> u128 {
-        let enabled = if chunk.uses_masks() { Q::rows(self.ids, chunk) } else { u128::MAX };
+    fn rows(&self, places: Q::Places, chunk: &Chunk) -> u128 {
+        let enabled = if chunk.uses_masks() { Q::rows(places, chunk) } else { u128::MAX };
         chunk.rows() & enabled & self.filter.rows(chunk)
     }
 
-    /// Opens an admitted chunk for use, unless none of its rows is wanted.
-    #[inline]
-    fn open(&self, number: usize) -> Option<Opened<Q>> {
+    /// Opens a chunk for use. If any row is wanted, what `Q` writes is marked as changed.
+    #[inline(always)]
+    fn open(&self, places: Q::Places, number: usize) -> Opened<Q> {
         let chunk = &self.storage.chunks()[number];
-        let rows = self.rows(chunk);
-        (rows != 0).then(|| {
-            Q::stamp(self.ids, chunk, self.storage.now);
-            Opened { arrays: Q::arrays(self.ids, chunk), rows }
-        })
+        let rows = self.rows(places, chunk);
+        if rows != 0 {
+            Q::stamp(places, chunk, self.storage.now);
+        }
+        Opened { arrays: Q::arrays(places, chunk), rows }
     }
 }
 
@@ -134,11 +139,17 @@ struct Opened<Q: Fetch> {
 }
 
 impl<Q: Fetch> Opened<Q> {
+    const NOTHING: Self = Self { arrays: Q::NOWHERE, rows: 0 };
+
     /// Takes the next rows that lie side by side and span none of `breaks`.
     #[inline]
     fn take_run(&mut self, breaks: u128) -> Option<std::ops::Range<usize>> {
         if self.rows == 0 {
             return None;
+        }
+        if self.rows & !breaks == u128::MAX {
+            self.rows = 0;
+            return Some(0..MAX_CAPACITY); // The usual case, without the arithmetic.
         }
         let start = self.rows.trailing_zeros();
         let end = start + 1 + ((self.rows & !breaks) >> start >> 1).trailing_ones();

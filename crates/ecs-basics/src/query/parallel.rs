@@ -34,8 +34,8 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
         commands: &mut Commands,
         each: impl Fn(&mut Commands, Q::Slices<'w>) + Sync,
     ) {
-        // SAFETY: as above, and a run spans no break.
         self.par_runs(commands, |commands, arrays, rows| {
+            // SAFETY: as above, and a run spans no break.
             each(commands, unsafe { Q::slices(arrays, rows) })
         });
     }
@@ -45,32 +45,30 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
         commands: &mut Commands,
         each: impl Fn(&mut Commands, Q::Arrays, std::ops::Range<usize>) + Sync,
     ) {
-        let visit = |commands: &mut Commands, number: usize| {
-            if let Some(mut chunk) = self.open(number) {
-                while let Some(rows) = chunk.take_run(Q::breaks(chunk.arrays)) {
-                    each(commands, chunk.arrays, rows);
-                }
+        let visit = |commands: &mut Commands, (places, number)| {
+            let mut chunk = self.open(places, number);
+            while let Some(rows) = chunk.take_run(Q::breaks(chunk.arrays)) {
+                each(commands, chunk.arrays, rows);
             }
         };
-        let tables = self.storage.tables();
-        let chunks =
-            tables.iter().filter(|table| self.admits(table)).flat_map(|table| &table.chunks);
-        if chunks.clone().nth(2 * CHUNKS_A_TASK).is_none() || rayon::current_num_threads() == 1 {
-            return chunks.for_each(|&number| visit(commands, number));
+        if self.candidates().nth(2 * CHUNKS_A_TASK).is_none() || rayon::current_num_threads() == 1 {
+            return self.candidates().for_each(|chunk| visit(commands, chunk));
         }
 
         // Each task records into a buffer of its own, and rayon joins neighbours left to right. So
         // however the work was cut up, the commands end up in the same order.
-        let mut recorded = (tables.par_iter().filter(|table| self.admits(table)))
-            .flat_map(|table| table.chunks.par_iter().with_min_len(CHUNKS_A_TASK))
-            .fold(Commands::new, |mut commands, &number| {
-                visit(&mut commands, number);
-                commands
-            })
-            .reduce(Commands::new, |mut left, mut right| {
-                left.append(&mut right);
-                left
-            });
+        let mut recorded =
+            (self.storage.tables().par_iter().filter(|table| self.places(table).is_some()))
+                .flat_map(|table| table.chunks.par_iter().with_min_len(CHUNKS_A_TASK))
+                .fold(Commands::new, |mut commands, &number| {
+                    let places = Q::places(self.ids, self.storage.chunks()[number].archetype());
+                    visit(&mut commands, (places.expect("its table was chosen"), number));
+                    commands
+                })
+                .reduce(Commands::new, |mut left, mut right| {
+                    left.append(&mut right);
+                    left
+                });
         commands.append(&mut recorded);
     }
 }

@@ -7,8 +7,8 @@ use crate::entities::Entities;
 /// The entities of a [`Query`], by handle.
 pub struct View<'w, Q: Fetch> {
     entities: &'w Entities,
-    /// By the chunk's number.
-    chunks: Vec<Option<Opened<Q>>>,
+    /// By the chunk's number, its arrays and its wanted rows: in halves, which are quicker to test.
+    chunks: Vec<(Q::Arrays, [u64; 2])>,
 }
 
 impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
@@ -17,11 +17,11 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
     /// That takes an allocation and a visit to every chunk, and marks all that `Q` could write as
     /// changed.
     pub fn view(self) -> View<'w, Q> {
-        let mut chunks: Vec<_> = self.storage.chunks().iter().map(|_| None).collect();
-        for table in self.storage.tables().iter().filter(|table| self.admits(table)) {
-            for &number in &table.chunks {
-                chunks[number] = self.open(number);
-            }
+        let mut chunks: Vec<_> =
+            self.storage.chunks().iter().map(|_| (Q::NOWHERE, [0; 2])).collect();
+        for (places, number) in self.candidates() {
+            let Opened { arrays, rows } = self.open(places, number);
+            chunks[number] = (arrays, [rows as u64, (rows >> 64) as u64]);
         }
         View { entities: self.storage.entities(), chunks }
     }
@@ -32,9 +32,9 @@ impl<Q: Fetch> View<'_, Q> {
     #[inline]
     pub fn get(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         let location = self.entities.locate(entity)?;
-        let chunk = self.chunks[location.chunk()].as_ref()?;
-        let is_wanted = chunk.rows == u128::MAX || chunk.rows >> location.row() & 1 == 1;
+        let (&(arrays, ref rows), row) = (self.chunks.get(location.chunk())?, location.row());
+        let is_wanted = rows[row / 64] >> (row % 64) & 1 == 1;
         // SAFETY: the row is wanted, and the item borrows the view, so there is one at a time.
-        is_wanted.then(|| unsafe { Q::item(chunk.arrays, location.row()) })
+        is_wanted.then(|| unsafe { Q::item(arrays, row) })
     }
 }

@@ -168,7 +168,7 @@ impl Chunk {
                 if KEEP && column.info.drop.is_some() {
                     ptr::swap_nonoverlapping(from, to, size);
                 } else {
-                    ptr::copy_nonoverlapping(from, to, size);
+                    copy_value(from, to, size);
                 }
             }
         }
@@ -210,6 +210,12 @@ impl Chunk {
         self.written[column].store(now.0, Relaxed);
     }
 
+    /// Where the stamps lie, for prefetching.
+    #[inline]
+    pub fn stamps(&self) -> *const u8 {
+        self.written.as_ptr().cast()
+    }
+
     pub fn has_changed(&self, column: usize, since: Version) -> bool {
         self.reshaped.is_after(since) || Version(self.written[column].load(Relaxed)).is_after(since)
     }
@@ -237,6 +243,29 @@ impl Chunk {
             self.disabled.resize(self.written.len(), 0);
             self.disabled[column] =
                 self.disabled[column] & !(1 << row) | u128::from(!enabled) << row;
+        }
+    }
+}
+
+/// `copy_nonoverlapping`, but a small value goes as its first few bytes and its last few, which may
+/// overlap. A copy whose size is fixed is two instructions, and any other is a call.
+///
+/// # Safety
+/// As for [`ptr::copy_nonoverlapping`].
+#[inline(always)]
+pub unsafe fn copy_value(from: *const u8, to: *mut u8, size: usize) {
+    // SAFETY: each arm copies `size` bytes, as the caller allows.
+    unsafe {
+        match size {
+            4..=8 => {
+                ptr::copy_nonoverlapping(from, to, 4);
+                ptr::copy_nonoverlapping(from.add(size - 4), to.add(size - 4), 4);
+            }
+            9..=16 => {
+                ptr::copy_nonoverlapping(from, to, 8);
+                ptr::copy_nonoverlapping(from.add(size - 8), to.add(size - 8), 8);
+            }
+            _ => ptr::copy_nonoverlapping(from, to, size),
         }
     }
 }

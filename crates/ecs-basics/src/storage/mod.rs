@@ -274,7 +274,7 @@ impl Storage {
             let size = column.info.layout.size();
             // SAFETY: both cells are of this component, in different chunks.
             unsafe {
-                ptr::copy_nonoverlapping(
+                chunk::copy_value(
                     old.cell(column, from.row()),
                     new.array(place.offset + to.row() * size),
                     size,
