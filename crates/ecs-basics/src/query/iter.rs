@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::{iter, slice};
 
-use super::prefetch::{AHEAD, BLOCK, prefetch_block, prefetch_line};
+use super::prefetch::{AHEAD, BLOCK, prefetch_block};
 use super::{Fetch, Filter, Opened, Query};
 use crate::storage::Table;
 
@@ -134,7 +134,6 @@ impl<'w, Q: Fetch, F: Filter> Cursor<'w, Q, F> {
                 let later = rest.get(AHEAD - 1).or(rest.last()).unwrap_or(&number);
                 let later = &self.query.storage.chunks()[*later];
                 self.later = Q::arrays(*places, later);
-                prefetch_line(later.stamps());
             } else {
                 let table = self.tables.next()?;
                 self.table = self.query.places(table).map(|places| (places, table.chunks.iter()));

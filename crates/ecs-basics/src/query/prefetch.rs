@@ -25,7 +25,7 @@ pub fn prefetch_block<Q: Fetch>(arrays: Q::Arrays, row: usize) {
 }
 
 #[inline(always)]
-pub fn prefetch_line(address: *const u8) {
+fn prefetch_line(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has this instruction, and it never faults, whatever the address.
     unsafe {
