@@ -125,6 +125,9 @@ impl Scene for Arcade {
             (160.0 * share, 9.0),
             if share > 0.3 { TEAL } else { CORAL },
         );
+        if health.is_none() {
+            canvas.rect((0.0, window.y / 2.0 - 24.0), (window.x, 48.0), SLATE);
+        }
         let mut centred = |y: f32, text: &str, colour| {
             canvas.text(
                 ((window.x - text.len() as f32 * Canvas::CHAR_WIDTH) / 2.0, y),

@@ -52,9 +52,7 @@ pub fn spawn_enemy(world: &mut World, enemy: Enemy, at: Vec2, rng: &mut Rng) -> 
         Enemy::Circler => (5, 50, Some((1.8, 210.0))),
         Enemy::Sniper => (4, 80, Some((2.8, 480.0))),
     };
-    let loot = [Loot::Gem, Loot::Gem, Loot::Repair, Loot::Repair, Loot::Power]
-        .get(rng.usize(..9))
-        .copied();
+    let loot = [Loot::Gem, Loot::Gem, Loot::Repair, Loot::Power].get(rng.usize(..12)).copied();
     let entity = world.spawn((
         enemy,
         Hostile,
