@@ -5,6 +5,9 @@ use glam::Vec2;
 use super::components::*;
 use crate::{Entity, Frame, World};
 
+/// How far inside the arena's edge things turn back, so that the ship stays in sight.
+const WALL: f32 = 12.0;
+
 pub fn movement_system(frame: &mut Frame) {
     let (Arena(arena), dt) = (*frame.resources.get(), frame.dt);
     let movers = frame.world.query::<(&mut Position, &mut Velocity, Option<&Lifetime>)>();
@@ -12,7 +15,7 @@ pub fn movement_system(frame: &mut Frame) {
         *position += *velocity * dt;
         // The walls turn everything back, but for what will soon be gone anyway.
         if lifetime.is_none() {
-            let inside = position.clamp(Vec2::ZERO, arena);
+            let inside = position.clamp(Vec2::splat(WALL), arena - WALL);
             let turned = velocity.abs().copysign(inside - *position);
             *velocity = Vec2::select(inside.cmpeq(*position), *velocity, turned);
             *position = inside;
