@@ -28,7 +28,7 @@ impl Entities {
         todo!()
     }
 
-    /// Whether `entity` was spawned and has not been despawned since.
+    /// Whether `entity`, which `spawn` once returned, has not been despawned since.
     /// A handle whose index is past the last slot is not alive.
     fn is_alive(&self, entity: Entity) -> bool {
         // TODO (1 line): ask the entity's slot.

@@ -106,7 +106,8 @@ fn bake(level: &Level) -> Result<World, String> {
 }
 
 /// Replaces what is in `list` with a figure for each entity that has a `Position` and a `Sprite`,
-/// from the lowest layer to the highest. It asks the world for nothing that it could write to.
+/// from the lowest layer to the highest, keeping the list's memory. It asks the world for nothing
+/// that it could write to.
 // TODO (about 8 lines): fill the list. When the checks pass, make `world` a `&World`.
 fn extract(world: &mut World, camera: Position, list: &mut Vec<Figure>) {
     todo!()

@@ -89,8 +89,8 @@ fn time_of_impact(a: &Body, b: &Body, dt: f32) -> Option<f32> {
 ///
 /// The normal is the direction from `a` to `b`, where they will be after `time` seconds. The
 /// approach is how much of `a.velocity - b.velocity` lies along it, or 0 if that is negative.
-/// The push is `normal * 2 * approach`, divided by the sum of the masses. `a`'s velocity loses the
-/// push times `b`'s mass, and `b`'s gains the push times `a`'s mass.
+/// The push is `normal * 2.0 * approach`, divided by the sum of the masses. `a`'s velocity loses
+/// the push times `b`'s mass, and `b`'s gains the push times `a`'s mass.
 fn bounce(a: &mut Body, b: &mut Body, time: f32) {
     // TODO (about 6 lines): find the normal, the approach and the push, and share the push out.
     todo!()

@@ -39,7 +39,7 @@ impl Entities {
         // ANCHOR_END: todo
     }
 
-    /// Whether `entity` was spawned and has not been despawned since.
+    /// Whether `entity`, which `spawn` once returned, has not been despawned since.
     /// A handle whose index is past the last slot is not alive.
     fn is_alive(&self, entity: Entity) -> bool {
         // ANCHOR: todo ask the entity's slot.

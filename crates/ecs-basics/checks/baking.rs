@@ -2,6 +2,8 @@
 //!
 //! `extract` may take a `&World` or a `&mut World`: the checks hand it the second, which suits both.
 
+mod wrapped;
+
 use std::f32::consts::TAU;
 
 use dotlings_kit::Rng;
@@ -66,6 +68,7 @@ fn expect_baked(rings: Vec<Ring>) {
     let world = if_it_panics(&input, || bake(&level)).unwrap_or_else(|error| {
         fail!("{input}It is sound, but `bake` gave the error {error:?}. Pass on only what `level.look(&ring.look)` gives.")
     });
+    wrapped::expect_none(&world, "`bake`");
     let count: usize = level.rings.iter().map(|ring| usize::from(ring.count)).sum();
     ensure!(
         world.len() == count,
@@ -254,9 +257,13 @@ fn figures_go_from_the_back_to_the_front() {
 #[test]
 fn the_list_holds_only_this_frame() {
     check(|| {
-        let (mut world, mut list) = (scene(&[0]), Vec::new());
+        let (mut world, mut list) = (scene(&[0]), Vec::with_capacity(100));
         expect_figures(&mut world, ORIGIN, &mut list);
         expect_figures(&mut world, Position { x: 3.0, y: 1.0 }, &mut list);
+        ensure!(
+            list.capacity() >= 100,
+            "The figures are right, but the list was replaced by a new one, so every frame allocates. Empty it with `clear`, and fill it again."
+        );
     });
 }
 

@@ -212,11 +212,13 @@ fn expect_collisions(things: &[Thing]) {
     } else if pairs.is_empty() {
         "No bullet touches an asteroid, so nothing should change. Does each query name its tag?"
     } else if yours == model(things, []) {
-        "The bullet touches the asteroid, and nothing was recorded for them."
+        "The bullet touches the asteroid, and nothing was recorded for them. Does a filter name its tag with an `&`? That matches nothing."
     } else if yours == outcome(&|bullet, rock| [Despawn(bullet), Shatter(rock, things[bullet].1)]) {
         "The loot lies where the bullet was. It belongs at the asteroid's position."
     } else if yours == outcome(&|bullet, rock| [Despawn(bullet), Despawn(rock)]) {
         "The asteroid was despawned, and so left no loot. `shatter` destroys it for you."
+    } else if yours == outcome(&|bullet, rock| [Despawn(rock), Shatter(bullet, things[rock].1)]) {
+        "The two handles are swapped: the bullet is despawned, and the asteroid shatters."
     } else if more(Kind::Asteroid) {
         "An asteroid was touched, and is still there. Every touching pair counts, not only the first."
     } else if more(Kind::Bullet) {

@@ -140,7 +140,7 @@ impl Trial {
                 if yours != (Body { position: yours.position, ..before }) {
                     "Only the position should change."
                 } else if before.frozen {
-                    "A frozen entity moved. A query ignores a tag unless you name it in a filter."
+                    "A frozen entity moved. A query ignores a tag unless a filter names it, by its bare type with no `&`."
                 } else if yours == before && before.health.is_none() {
                     "Loot should move too. Does your query demand a `Health`?"
                 } else if yours == before {
@@ -170,6 +170,9 @@ impl Trial {
                 (None, _) => {
                     "Loot has no health, and was hit. Your query must demand a `Health`, though it never reads one."
                 }
+                (_, []) if hits.is_empty() && Self::misses_even_a_turret() => {
+                    "Nothing is ever hit. Is `in_reach` the wrong way round? Or is there an `&` before `Entity`, or in a filter? That compiles, and matches nothing."
+                }
                 (_, []) if body.frozen => {
                     "The frozen should be hit too. Only movement leaves them out."
                 }
@@ -194,6 +197,11 @@ impl Trial {
             );
         }
         hits
+    }
+
+    /// A turret that moves has every component that a query could demand by mistake.
+    fn misses_even_a_turret() -> bool {
+        flare_hits(&Self::new(&[Body { velocity: SHIP.velocity, ..TURRET }]).world, SUN).is_empty()
     }
 
     fn expect_damage(&mut self, hits: &[Hit]) {
@@ -222,7 +230,7 @@ impl Trial {
                 _ if yours == before && missing => {
                     "It was not hurt. After a hit that finds no health, do you go on to the next?"
                 }
-                _ if yours == before => "It was not hurt. Are you changing a copy of its health?",
+                _ if yours == before => "It was not hurt. Are you changing a copy of its health? Or does the look-up name the type with an `&`, and so find nothing?",
                 (_, Some(0)) => "A health may go below zero.",
                 _ => "Every hit takes its whole `damage` off the health of its own target.",
             },
@@ -239,9 +247,10 @@ fn describe(damages: &[i32]) -> String {
 fn a_turret_is_one_entity_with_three_components() {
     check(|| {
         let mut world = World::new();
-        let turret = if_it_panics("That was `spawn_turret`. Name each component once.", || {
-            spawn_turret(&mut world, NEAR)
-        });
+        let turret = if_it_panics(
+            "That was `spawn_turret`. Name each component once, and wrap each number in its own type.",
+            || spawn_turret(&mut world, NEAR),
+        );
         ensure!(
             world.len() == 1,
             "One turret should be 1 entity; you made {}. Each `spawn` makes an entity, so put all three components in one tuple.",

@@ -2,6 +2,8 @@
 //!
 //! Small snapshots are written as text: "A1 B5" has entity A at x = 1, and B at x = 5.
 
+mod wrapped;
+
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -213,6 +215,7 @@ fn the_world_mirrors_each_snapshot() {
                 if_it_panics(format_args!("{story}. {KEY} {foreign}"), || client.mirror(snapshot));
 
                 let Client { world, replicas, .. } = &client;
+                wrapped::expect_none(world, "`mirror`");
                 let (count, yours) = (world.read::<&Position>().count(), shown(&client));
                 let cause = if !world.contains(cursor) || world.get::<Position>(cursor).is_some() {
                     format!("The client's own entity was changed or despawned. {foreign}")

@@ -266,6 +266,20 @@ fn an_entity_finds_its_row_or_that_it_has_none() {
 }
 
 #[test]
+fn a_row_is_looked_up_and_not_searched_for() {
+    check(|| {
+        // Only a search could find an entity that `rows` has forgotten.
+        let mut set = set_of(&[2, 0, 1]);
+        set.rows[0] = None;
+        ensure!(
+            set.row(entity(0, 0)).is_none(),
+            "With its entry wiped from `rows`, `row(0:0)` should be None; yours still found it. {}Are you searching `entities`? That takes longer with every row. Ask `rows`.",
+            draw(&[("the set", &set)])
+        );
+    });
+}
+
+#[test]
 fn a_stale_handle_does_not_find_the_next_tenants_row() {
     check(|| {
         expect_row(&build([(entity(0, 1), 10)]), entity(0, 0));

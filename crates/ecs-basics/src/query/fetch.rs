@@ -20,6 +20,10 @@ use crate::storage::{
 /// | [`Entity`] | `Entity` | `&[Entity]` |
 /// | [`Shared<T>`] | `&T` | `&T` |
 /// | a tuple of up to 12 of these | a tuple | a tuple |
+#[diagnostic::on_unimplemented(
+    message = "a query cannot ask for `{Self}`",
+    label = "ask for a component as `&T` or `&mut T`"
+)]
 pub trait Fetch: Access {
     /// What one entity gives.
     type Item<'w>;
@@ -47,6 +51,10 @@ impl<Q: Fetch + NeverWrites> ReadOnly for Q {}
 pub struct Shared<T>(PhantomData<T>);
 
 /// Nothing outside the crate can name this trait or the next, so no other type can have them.
+#[diagnostic::on_unimplemented(
+    message = "`read` cannot ask for `{Self}`, which writes",
+    label = "use `query`, on a `&mut World`"
+)]
 pub trait NeverWrites {}
 
 pub trait Access {

@@ -6,6 +6,10 @@ use super::component::{Component, ComponentId, Registry};
 
 /// The components that an entity is spawned with: a tuple of up to 12, each of another type.
 /// One alone needs its comma, as in `(Position,)`.
+#[diagnostic::on_unimplemented(
+    message = "`spawn` takes a tuple of up to 12 components, not `{Self}`",
+    note = "one alone needs a comma, as in `(Position,)`"
+)]
 pub trait Bundle: Write + Send + 'static {}
 
 /// Nothing outside the crate can name this trait, so these are its only implementations.
