@@ -3,7 +3,7 @@
 mod sides;
 mod work;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ecs_basics::shooter::{Controls, Game};
@@ -11,25 +11,37 @@ use ecs_basics::shooter::{Controls, Game};
 use crate::sides::{Bevy, Hecs, Ours, Side};
 use crate::work::{Prepare, Work, time};
 
+/// A shared machine is slow for seconds at a time. So the sides of a row take turns, this often.
+const ROUNDS: usize = 4;
+
 fn ecs(criterion: &mut Criterion) {
-    let sides = [
-        (Ours::NAME, work::for_side::<Ours>()),
-        (Hecs::NAME, work::for_side::<Hecs>()),
-        (Bevy::NAME, work::for_side::<Bevy>()),
-    ];
-    for count in [10_000, 100_000, 1_000_000] {
-        measure(criterion, count, "slices/two flat arrays", work::flat_arrays);
-        measure(criterion, count, "slices/ecs-basics", work::slices);
-        // The three sides of a row run one after another, so that they meet the same machine.
-        for row in 0..sides[0].1.len() {
-            for (side, works) in &sides {
-                measure(criterion, count, &format!("{}/{side}", works[row].0), works[row].1);
-            }
+    let sides = [work::for_side::<Ours>(), work::for_side::<Hecs>(), work::for_side::<Bevy>()];
+    let mut table =
+        vec![format!("| Work | Entities | {} | {} | {} |", Ours::NAME, Hecs::NAME, Bevy::NAME)];
+    let mut row = |name: &str, count: usize, works: &[(&str, Prepare)]| {
+        let best = measure(criterion, name, count, works);
+        let cells: String = best.iter().map(|nanos| format!(" {nanos:.2} |")).collect();
+        table.push(format!("| {name} | {count} |{cells}"));
+    };
+
+    let counts = [10_000, 100_000, 1_000_000];
+    for index in 0..sides[0].len() {
+        let [(name, ours), (_, hecs), (_, bevy)] = sides.map(|works| works[index]);
+        for count in counts {
+            row(name, count, &[(Ours::NAME, ours), (Hecs::NAME, hecs), (Bevy::NAME, bevy)]);
         }
     }
-    for count in [1000, 3000, 10_000] {
-        measure(criterion, count, "shooter step/ecs-basics", shooter);
+    let alone: [(_, Prepare, _); 4] = [
+        ("slices", work::slices, counts),
+        ("whole chunks", work::chunks, counts),
+        ("two flat arrays", work::flat_arrays, counts),
+        ("shooter step", shooter, [1000, 3000, 10_000]),
+    ];
+    for (name, prepare, counts) in alone {
+        counts.into_iter().for_each(|count| row(name, count, &[(Ours::NAME, prepare)]));
     }
+    table.retain(|row| !row.contains("inf")); // A filter on the command line left these out.
+    println!("\nNanoseconds an entity, in the best sample:\n{}", table.join("\n"));
 }
 
 /// A whole step of the game, which is mostly collisions, in an arena that grows with the crowd.
@@ -51,17 +63,34 @@ fn shooter(count: usize) -> Work {
     Box::new(play)
 }
 
-fn measure(criterion: &mut Criterion, count: usize, name: &str, prepare: Prepare) {
-    let mut group = criterion.benchmark_group(format!("ecs {count}"));
-    group
-        .throughput(Throughput::Elements(count as u64))
-        .sampling_mode(SamplingMode::Flat)
-        .sample_size(10);
-    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_millis(800));
-    let mut work = None;
-    group.bench_function(name, |bencher| {
-        bencher.iter_custom(work.get_or_insert_with(|| prepare(count)))
-    });
+/// Returns each side's best sample, in nanoseconds an entity.
+fn measure(
+    criterion: &mut Criterion,
+    name: &str,
+    count: usize,
+    sides: &[(&str, Prepare)],
+) -> Vec<f64> {
+    let mut group = criterion.benchmark_group(format!("ecs {name} {count}"));
+    group.throughput(Throughput::Elements(count as u64));
+    group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(2000);
+    group.warm_up_time(Duration::from_millis(50)).measurement_time(Duration::from_millis(200));
+    let mut states: Vec<(Option<Work>, f64)> =
+        sides.iter().map(|_| (None, f64::INFINITY)).collect();
+    let clock = Instant::now();
+    // A row that is slow to run has seen the machine at its best already.
+    for round in (1..=ROUNDS).take_while(|_| clock.elapsed() < Duration::from_secs(6)) {
+        for (&(side, prepare), (work, best)) in sides.iter().zip(&mut states) {
+            group.bench_function(format!("{side}, round {round}"), |bencher| {
+                let work = work.get_or_insert_with(|| prepare(count));
+                bencher.iter_custom(|runs| {
+                    let took = work(runs);
+                    *best = best.min(took.as_secs_f64() * 1e9 / (runs as f64 * count as f64));
+                    took
+                });
+            });
+        }
+    }
+    states.into_iter().map(|(_, best)| best).collect()
 }
 
 criterion_group!(benches, ecs);

@@ -58,6 +58,12 @@ pub trait Side {
 pub struct Ours(pub ecs_basics::World);
 
 impl Ours {
+    pub fn by_whole_chunks(&mut self) {
+        for (positions, velocities) in self.0.query::<(&mut Position, &Velocity)>().chunks() {
+            advance_all(positions, velocities);
+        }
+    }
+
     pub fn by_slices(&mut self) {
         for (positions, velocities) in self.0.query::<(&mut Position, &Velocity)>().slices() {
             advance_all(positions, velocities);

@@ -32,6 +32,10 @@ pub fn slices(count: usize) -> Work {
     moving(filled(count), Ours::by_slices)
 }
 
+pub fn chunks(count: usize) -> Work {
+    moving(filled(count), Ours::by_whole_chunks)
+}
+
 /// The limit: no ECS at all.
 pub fn flat_arrays(count: usize) -> Work {
     let (mut positions, velocities): (Vec<_>, Vec<_>) = (0..count).map(ship).unzip();
