@@ -24,21 +24,23 @@ fn ecs(criterion: &mut Criterion) {
         table.push(format!("| {name} | {count} |{cells}"));
     };
 
-    let counts = [10_000, 100_000, 1_000_000];
-    for index in 0..sides[0].len() {
-        let [(name, ours), (_, hecs), (_, bevy)] = sides.map(|works| works[index]);
-        for count in counts {
+    // The peers' `for` loop is their quickest query, so it is what our other ways run against.
+    let for_loop = |side: usize| sides[side][0].1;
+    let others = [
+        ("slices", work::slices as Prepare),
+        ("whole chunks", work::chunks),
+        ("two flat arrays", work::flat_arrays),
+    ];
+    let others = others.map(|(name, ours)| (name, [ours, for_loop(1), for_loop(2)]));
+    let alike =
+        (0..sides[0].len()).map(|index| (sides[0][index].0, sides.map(|works| works[index].1)));
+    for (name, [ours, hecs, bevy]) in others.into_iter().chain(alike) {
+        for count in [10_000, 100_000, 1_000_000] {
             row(name, count, &[(Ours::NAME, ours), (Hecs::NAME, hecs), (Bevy::NAME, bevy)]);
         }
     }
-    let alone: [(_, Prepare, _); 4] = [
-        ("slices", work::slices, counts),
-        ("whole chunks", work::chunks, counts),
-        ("two flat arrays", work::flat_arrays, counts),
-        ("shooter step", shooter, [1000, 3000, 10_000]),
-    ];
-    for (name, prepare, counts) in alone {
-        counts.into_iter().for_each(|count| row(name, count, &[(Ours::NAME, prepare)]));
+    for count in [1000, 3000, 10_000] {
+        row("shooter step", count, &[(Ours::NAME, shooter)]);
     }
     table.retain(|row| !row.contains("inf")); // A filter on the command line left these out.
     println!("\nNanoseconds an entity, in the best sample:\n{}", table.join("\n"));
