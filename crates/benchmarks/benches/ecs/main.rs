@@ -53,16 +53,19 @@ fn shooter(count: usize) -> Work {
         "arena = {{ width = {side}, height = {side} }}\nplayer.health = 1000000\n\
          [[wave]]\nasteroids = [{{ count = {count}, radius = 12 }}]"
     );
-    let mut game = Game::new(&level.parse().unwrap(), 1);
+    let level = level.parse().unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let mut play = move |steps| {
-        let took =
-            pool.install(|| time(|| (0..steps).for_each(|_| game.step(Controls::default()))));
+    Box::new(move |steps| {
+        // A new game each time, since asteroids wear out on the ship.
+        let mut game = Game::new(&level, 1);
+        let mut play = |steps| time(|| (0..steps).for_each(|_| game.step(Controls::default())));
+        let took = pool.install(|| {
+            play(80); // Until they have faded in, they do not collide.
+            play(steps)
+        });
         assert!(game.world().len() > count * 9 / 10);
         took
-    };
-    play(120); // Until they have faded in, they do not collide.
-    Box::new(play)
+    })
 }
 
 /// Returns each side's best sample, in nanoseconds an entity.
