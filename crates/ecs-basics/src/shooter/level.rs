@@ -15,9 +15,12 @@ use crate::{Resources, World};
 const MAX_WAVE: u32 = 10_000;
 
 /// A level file, found to be sound. `parse` reads one, and `default` is the game's own.
+#[derive(Clone, Debug)]
+pub struct Level(File);
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Level {
+struct File {
     #[serde(default)]
     arena: ArenaSection,
     #[serde(default)]
@@ -105,11 +108,12 @@ impl WaveSection {
 impl Level {
     /// After this the game needs the level no more: all that it said is entities and resources.
     pub(super) fn bake(&self, world: &mut World, resources: &mut Resources) {
-        let arena = Vec2::new(self.arena.width.0 as f32, self.arena.height.0 as f32);
+        let File { arena, player, waves } = &self.0;
+        let arena = Vec2::new(arena.width.0 as f32, arena.height.0 as f32);
         resources.insert(Arena(arena));
-        resources.insert(Waves::new(self.waves.get_ref().len() as u32));
-        world.spawn(prefabs::ship(arena / 2.0, self.player.health.0.cast_signed()));
-        for (number, wave) in (0..).zip(self.waves.get_ref()) {
+        resources.insert(Waves::new(waves.get_ref().len() as u32));
+        world.spawn(prefabs::ship(arena / 2.0, player.health.0.cast_signed()));
+        for (number, wave) in (0..).zip(waves.get_ref()) {
             for spawner in wave.get_ref().spawners() {
                 let entity = world.spawn((spawner,));
                 world.set_shared(entity, Wave(number)).expect("it was just spawned");
@@ -126,7 +130,7 @@ impl FromStr for Level {
             line: 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count(),
             cause: cause.replace(char::is_control, " "),
         };
-        let level: Self = toml::from_str(text)
+        let level: File = toml::from_str(text)
             .map_err(|error| refuse(error.span().map_or(0, |span| span.start), error.message()))?;
         let waves = level.waves.get_ref();
         if !(1..=1000).contains(&waves.len()) {
@@ -142,7 +146,7 @@ impl FromStr for Level {
                 return Err(refuse(wave.span().start, &cause));
             }
         }
-        Ok(level)
+        Ok(Self(level))
     }
 }
 
