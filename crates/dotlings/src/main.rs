@@ -46,9 +46,9 @@ fn run(cli: Cli) -> Result<ExitCode> {
     let course = Course::find()?;
     let guide = Guide::new(&course, &|| false);
     let succeeded = match cli.command {
-        None => watch::run(&course, guide.current()?).map(|()| true),
+        None => watch::run(&guide, guide.current()?).map(|()| true),
         Some(Command::Start { name }) => {
-            watch::run(&course, guide.starting_point(&name)?).map(|()| true)
+            watch::run(&guide, guide.starting_point(&name)?).map(|()| true)
         }
         Some(Command::List { json }) => commands::list(&guide, json).map(|()| true),
         Some(Command::Check { all: true, json, .. }) => commands::check_all(&guide, json),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use console::{Term, style};
 
-use crate::course::{Course, Exercise};
+use crate::course::Exercise;
 use crate::guide::Guide;
 use crate::judge::Verdict;
 use crate::process::{self, Interrupted};
@@ -24,18 +24,17 @@ const WELCOME: &str = "Welcome to Dotlings! Read the chapter, then fill in the T
 Each time you save, the checks run here. They start out failing: that is how it is meant to be.";
 
 /// Opens the guide at `exercise`. With no terminal, checks it once.
-pub fn run(course: &Course, exercise: &Exercise) -> Result<()> {
-    let guide = Guide::new(course, &|| false);
+pub fn run(guide: &Guide, exercise: &Exercise) -> Result<()> {
     if !terminal::is_interactive() {
-        introduce(&guide, exercise)?;
-        commands::check(&guide, exercise, false)?;
-        return commands::progress(&guide);
+        introduce(guide, exercise)?;
+        commands::check(guide, exercise, false)?;
+        return commands::progress(guide);
     }
 
     let _raw = RawMode::enter()?;
     let mut next = Some(exercise);
     while let Some(exercise) = next {
-        next = Screen::open(course, exercise)?.watch()?;
+        next = Screen::open(guide, exercise)?.watch()?;
     }
     tell("\nYour progress is saved. `cargo run` brings you back.");
     Ok(())
@@ -44,11 +43,12 @@ pub fn run(course: &Course, exercise: &Exercise) -> Result<()> {
 fn introduce(guide: &Guide, exercise: &Exercise) -> Result<()> {
     guide.store.update(|progress| progress.place = Some(exercise.name.clone()))?;
     let is_first = guide.course.exercises().next().is_some_and(|first| first.name == exercise.name);
-    if is_first && guide.source(exercise)?.text() == guide.marked(exercise)?.starter {
+    let marked = guide.marked(exercise)?;
+    if is_first && guide.source(exercise)?.text() == marked.starter {
         tell(format!("{WELCOME}\n"));
     }
     tell(style(format!("{}: {}", exercise.id(), exercise.title)).cyan().bold().to_string());
-    tell(guide.marked(exercise)?.task());
+    tell(marked.task());
     say(format!(
         "  Read  {}\n  Edit  {}\n",
         exercise.chapter_path(),
@@ -59,7 +59,7 @@ fn introduce(guide: &Guide, exercise: &Exercise) -> Result<()> {
 
 /// One exercise with one text. A save ends it, and the next screen starts afresh.
 struct Screen<'c> {
-    course: &'c Course,
+    guide: &'c Guide<'c>,
     exercise: &'c Exercise,
     source: Option<Source>,
     /// A key that was pressed while the guide was busy, and has yet to be answered.
@@ -67,8 +67,8 @@ struct Screen<'c> {
 }
 
 impl<'c> Screen<'c> {
-    fn open(course: &'c Course, exercise: &'c Exercise) -> Result<Self> {
-        let mut screen = Self { course, exercise, source: None, pending: Cell::new(None) };
+    fn open(guide: &'c Guide<'c>, exercise: &'c Exercise) -> Result<Self> {
+        let mut screen = Self { guide, exercise, source: None, pending: Cell::new(None) };
         // Editors empty or remove a file for a moment as they save it, so wait until it is still.
         while screen.was_saved() {
             screen.source = screen.read();
@@ -81,7 +81,7 @@ impl<'c> Screen<'c> {
     /// Returns the exercise to show next, which after a save is the same one, or `None` to quit.
     fn watch(&self) -> Result<Option<&'c Exercise>> {
         let (exercise, mut passed) = (self.exercise, false);
-        introduce(&Guide::new(self.course, &|| false), exercise)?;
+        introduce(self.guide, exercise)?;
         // Keys that leave this exercise need not wait for its verdict.
         self.work(
             |key| "qkx".contains(key),
@@ -120,7 +120,7 @@ impl<'c> Screen<'c> {
         match key {
             '\n' => return Ok(Some(exercise)),
             'n' | 'k' => {
-                for other in self.course.exercises_after(exercise) {
+                for other in self.guide.course.exercises_after(exercise) {
                     if other.name != exercise.name && !guide.is_done(other)? {
                         return Ok(Some(other));
                     }
@@ -183,7 +183,7 @@ impl<'c> Screen<'c> {
 
     fn show_keys(&self, passed: bool) -> Result<()> {
         say("");
-        commands::progress(&Guide::new(self.course, &|| false))?;
+        commands::progress(self.guide)?;
         let keys = self
             .keys(passed)
             .into_iter()
@@ -220,7 +220,7 @@ impl<'c> Screen<'c> {
             self.pending.set(key.or(self.pending.get()));
             key.is_some_and(&stops) || self.was_saved()
         };
-        match task(&Guide::new(self.course, &stop)) {
+        match task(&Guide::new(self.guide.course, &stop)) {
             Err(error) if process::signalled() => return Err(error),
             Err(error) if !error.is::<Interrupted>() => {
                 say(format!("{} {error:#}", style("error:").red().bold()));
@@ -236,6 +236,6 @@ impl<'c> Screen<'c> {
     }
 
     fn read(&self) -> Option<Source> {
-        Source::read(&self.course.root.join(self.exercise.path())).ok()
+        self.guide.source(self.exercise).ok()
     }
 }
