@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::{ptr, slice};
+use std::ptr::NonNull;
+use std::slice;
 
 use super::claims::{Claim, Kind};
 use crate::Entity;
@@ -64,7 +65,7 @@ pub trait Access {
     type Ids: Copy + Send + Sync;
     /// Where in an archetype's chunks they lie, looked up once for each archetype.
     type Places: Copy;
-    /// Pointers into one piece of a slab.
+    /// Pointers into one piece of a slab. None is null, so an `Option` of them takes no more room.
     type Arrays: Copy;
     /// Pointers into nothing, for a loop that has not begun.
     const NOWHERE: Self::Arrays;
@@ -102,8 +103,8 @@ macro_rules! reference {
         impl<T: Component> Access for &$($mut)? T {
             type Ids = ComponentId;
             type Places = Place;
-            type Arrays = *mut T;
-            const NOWHERE: Self::Arrays = ptr::null_mut();
+            type Arrays = NonNull<T>;
+            const NOWHERE: Self::Arrays = NonNull::dangling();
 
             #[inline]
             fn ids(registry: &Registry) -> ComponentId {
@@ -134,13 +135,13 @@ macro_rules! reference {
             }
 
             #[inline]
-            fn arrays(place: Place, piece: Piece<'_>) -> *mut T {
+            fn arrays(place: Place, piece: Piece<'_>) -> NonNull<T> {
                 piece.array(place.offset)
             }
 
             #[inline]
-            fn each_array(array: *mut T, found: &mut impl FnMut(*const u8, usize)) {
-                found(array.cast(), size_of::<T>());
+            fn each_array(array: NonNull<T>, found: &mut impl FnMut(*const u8, usize)) {
+                found(array.as_ptr().cast(), size_of::<T>());
             }
         }
 
@@ -149,15 +150,15 @@ macro_rules! reference {
             type Slices<'w> = &'w $($mut)? [T];
 
             #[inline]
-            unsafe fn item<'w>(array: *mut T, row: usize) -> Self::Item<'w> {
+            unsafe fn item<'w>(array: NonNull<T>, row: usize) -> Self::Item<'w> {
                 // SAFETY: the row holds a `T`, and the caller rules out aliasing.
-                unsafe { &$($mut)? *array.add(row) }
+                unsafe { &$($mut)? *array.add(row).as_ptr() }
             }
 
             #[inline]
-            unsafe fn slices<'w>(array: *mut T, rows: Range<usize>) -> Self::Slices<'w> {
+            unsafe fn slices<'w>(array: NonNull<T>, rows: Range<usize>) -> Self::Slices<'w> {
                 // SAFETY: each of the rows holds a `T`, and the caller rules out aliasing.
-                unsafe { slice::$from_raw_parts(array.add(rows.start), rows.len()) }
+                unsafe { slice::$from_raw_parts(array.add(rows.start).as_ptr(), rows.len()) }
             }
         }
     };
@@ -174,8 +175,8 @@ impl<Q: NeverWrites> NeverWrites for Option<Q> {}
 impl Access for Entity {
     type Ids = ();
     type Places = ();
-    type Arrays = *const Entity;
-    const NOWHERE: Self::Arrays = ptr::null();
+    type Arrays = NonNull<Entity>;
+    const NOWHERE: Self::Arrays = NonNull::dangling();
 
     fn ids(_: &Registry) {}
 
@@ -184,13 +185,13 @@ impl Access for Entity {
     }
 
     #[inline]
-    fn arrays((): (), piece: Piece<'_>) -> *const Entity {
+    fn arrays((): (), piece: Piece<'_>) -> NonNull<Entity> {
         piece.array(CHUNK_HEADER)
     }
 
     #[inline]
-    fn each_array(array: *const Entity, found: &mut impl FnMut(*const u8, usize)) {
-        found(array.cast(), size_of::<Entity>());
+    fn each_array(array: NonNull<Entity>, found: &mut impl FnMut(*const u8, usize)) {
+        found(array.as_ptr().cast(), size_of::<Entity>());
     }
 }
 
@@ -199,31 +200,31 @@ impl Fetch for Entity {
     type Slices<'w> = &'w [Entity];
 
     #[inline]
-    unsafe fn item<'w>(array: *const Entity, row: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(array: NonNull<Entity>, row: usize) -> Self::Item<'w> {
         // SAFETY: the row exists.
-        unsafe { *array.add(row) }
+        unsafe { array.add(row).read() }
     }
 
     #[inline]
-    unsafe fn slices<'w>(array: *const Entity, rows: Range<usize>) -> Self::Slices<'w> {
+    unsafe fn slices<'w>(array: NonNull<Entity>, rows: Range<usize>) -> Self::Slices<'w> {
         // SAFETY: the rows exist, and no query writes this array.
-        unsafe { slice::from_raw_parts(array.add(rows.start), rows.len()) }
+        unsafe { slice::from_raw_parts(array.add(rows.start).as_ptr(), rows.len()) }
     }
 }
 
 impl<T: Component> Access for Shared<T> {
     type Ids = ();
-    type Places = *const T;
-    type Arrays = *const T;
-    const NOWHERE: Self::Arrays = ptr::null();
+    type Places = NonNull<T>;
+    type Arrays = NonNull<T>;
+    const NOWHERE: Self::Arrays = NonNull::dangling();
 
     fn ids(_: &Registry) {}
 
-    fn places((): (), table: &Table) -> Option<*const T> {
-        table.archetype.shared().map(ptr::from_ref)
+    fn places((): (), table: &Table) -> Option<NonNull<T>> {
+        table.archetype.shared().map(NonNull::from)
     }
 
-    fn arrays(value: *const T, _: Piece<'_>) -> *const T {
+    fn arrays(value: NonNull<T>, _: Piece<'_>) -> NonNull<T> {
         value
     }
 }
@@ -232,14 +233,14 @@ impl<T: Component> Fetch for Shared<T> {
     type Item<'w> = &'w T;
     type Slices<'w> = &'w T;
 
-    unsafe fn item<'w>(value: *const T, _: usize) -> Self::Item<'w> {
+    unsafe fn item<'w>(value: NonNull<T>, _: usize) -> Self::Item<'w> {
         // SAFETY: a shared value lives as long as its world, and is never written.
-        unsafe { &*value }
+        unsafe { value.as_ref() }
     }
 
-    unsafe fn slices<'w>(value: *const T, _: Range<usize>) -> Self::Slices<'w> {
+    unsafe fn slices<'w>(value: NonNull<T>, _: Range<usize>) -> Self::Slices<'w> {
         // SAFETY: a shared value lives as long as its world, and is never written.
-        unsafe { &*value }
+        unsafe { value.as_ref() }
     }
 }
 

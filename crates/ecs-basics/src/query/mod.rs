@@ -14,6 +14,7 @@ mod iter;
 mod lookup;
 mod narrow;
 mod parallel;
+mod pieces;
 mod prefetch;
 mod together;
 mod view;

@@ -1,35 +1,24 @@
 //! A query prepared for looking entities up by their handles.
 
-use super::{Fetch, Filter, Opened, Query, ReadOnly};
+use super::pieces::{Pieces, PiecesBuilder};
+use super::{Fetch, Filter, Query, ReadOnly};
 use crate::Entity;
 use crate::entities::Locator;
-use crate::storage::{Piece, has_row, split_row};
+use crate::storage::Piece;
+
+/// The direct table may have this many entries for each slab that the query matches. So the size of
+/// a view depends on what the query matches, and not on the size of the world.
+const ENTRIES_FOR_EACH_SLAB: usize = 16;
 
 /// The entities of a [`Query`], by handle.
 pub struct View<'w, Q: Fetch> {
     entities: Locator<'w>,
-    /// A slab's entry is at the index that the low bits of its number give, as in a processor's
-    /// cache. The length is the smallest power of two at which no two slabs collide. So the size of
-    /// a view depends on what the query matches, and not on the size of the world.
-    slabs: Vec<Entry<Q::Arrays>>,
-    /// The chunks of the slabs that are not wanted whole.
-    chunks: Vec<Opened<Q>>,
-}
-
-#[derive(Clone, Copy)]
-enum Entry<Arrays> {
-    Empty,
-    /// Every entity of the slab is wanted. That is the usual case, and the quickest.
-    Whole {
-        slab: u32,
-        arrays: Arrays,
-    },
-    /// The slab's chunks start at index `first` of `View::chunks`.
-    ByChunk {
-        slab: u32,
-        first: u32,
-        capacity: u32,
-    },
+    /// By slab number, the arrays of a slab in which every entity is wanted. That is the usual
+    /// case, and the quickest.
+    direct: Vec<Option<Q::Arrays>>,
+    /// The slabs that are only partly wanted, or whose numbers are too high for the direct table.
+    /// Behind a pointer, they take only one register from the caller's loop.
+    others: Option<Box<Pieces<Q>>>,
 }
 
 // SAFETY: the pointers stand for references to components, all of which are `Send + Sync`.
@@ -43,38 +32,26 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
     /// That takes allocations and a visit to each chunk of the query, and marks all that `Q` could write as
     /// changed.
     pub fn view(self) -> View<'w, Q> {
-        let mut entries = Vec::new();
-        let mut chunks = Vec::new();
+        let most_entries = self.candidates().count() * ENTRIES_FOR_EACH_SLAB;
+        let mut direct = Vec::new();
+        let mut others = PiecesBuilder::default();
         for (places, number) in self.candidates() {
             let slab = &self.storage.slabs()[number];
-            if let Some(piece) = self.whole(slab) {
-                let Opened { arrays, rows } = self.open(places, piece);
-                if rows != 0 {
-                    entries.push((number, Entry::Whole { slab: number as u32, arrays }));
+            match self.whole(slab).map(|piece| self.open(places, piece)) {
+                Some(whole) if whole.rows == 0 => {}
+                Some(whole) if number < most_entries => {
+                    direct.resize(direct.len().max(number + 1), None);
+                    direct[number] = Some(whole.arrays);
                 }
-            } else {
-                let first = chunks.len() as u32;
-                let capacity = slab.archetype().capacity as u32;
-                entries.push((number, Entry::ByChunk { slab: number as u32, first, capacity }));
-                let pieces = (0..slab.used_chunks()).map(|chunk| Piece::chunk(slab, chunk));
-                chunks.extend(pieces.map(|piece| self.open(places, piece)));
+                Some(whole) => others.add_whole(number, whole),
+                None => {
+                    let pieces = (0..slab.used_chunks()).map(|chunk| Piece::chunk(slab, chunk));
+                    let chunks = pieces.map(|piece| self.open(places, piece));
+                    others.add_chunks(number, slab.archetype().chunk_rows, chunks);
+                }
             }
         }
-        View { entities: self.storage.entities().locator(), slabs: by_low_bits(&entries), chunks }
-    }
-}
-
-fn by_low_bits<A: Copy>(entries: &[(usize, Entry<A>)]) -> Vec<Entry<A>> {
-    let mut len = entries.len().next_power_of_two();
-    loop {
-        let mut table = vec![Entry::Empty; len];
-        let all_fit = entries.iter().all(|&(number, entry)| {
-            matches!(std::mem::replace(&mut table[number % len], entry), Entry::Empty)
-        });
-        if all_fit {
-            return table;
-        }
-        len *= 2;
+        View { entities: self.storage.entities().locator(), direct, others: others.build() }
     }
 }
 
@@ -108,17 +85,9 @@ impl<Q: Fetch> View<'_, Q> {
     #[inline]
     fn find(&self, entity: Entity) -> Option<(Q::Arrays, usize)> {
         let location = self.entities.locate(entity)?;
-        let low_bits = location.slab & (self.slabs.len() - 1);
-        match *self.slabs.get(low_bits)? {
-            Entry::Whole { slab, arrays } if slab as usize == location.slab => {
-                Some((arrays, location.row))
-            }
-            Entry::ByChunk { slab, first, capacity } if slab as usize == location.slab => {
-                let (chunk, row) = split_row(location.row, capacity as usize);
-                let opened = self.chunks.get(first as usize + chunk)?;
-                has_row(opened.rows, row).then_some((opened.arrays, row))
-            }
-            _ => None,
+        match self.direct.get(location.slab) {
+            Some(&Some(arrays)) => Some((arrays, location.row)),
+            _ => self.others.as_ref()?.find(location),
         }
     }
 }

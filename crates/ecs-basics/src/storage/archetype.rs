@@ -10,6 +10,7 @@ use std::alloc::Layout;
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
+use super::ChunkRows;
 use super::component::{ComponentId, ComponentInfo};
 use crate::{Entity, Error};
 
@@ -25,6 +26,7 @@ const CACHE_LINE: usize = 64;
 /// Entities with the same components, and equal values of the shared ones.
 pub struct Archetype {
     pub capacity: usize,
+    pub chunk_rows: ChunkRows,
     /// In the order of their ids.
     pub columns: Box<[Column]>,
     pub shared: Box<[SharedValue]>,
@@ -76,6 +78,7 @@ impl Archetype {
         Ok(Self {
             used_bytes: columns.iter().map(end_of).fold(end_of_handles, usize::max),
             capacity,
+            chunk_rows: ChunkRows::new(capacity),
             align: layouts.iter().map(Layout::align).fold(CACHE_LINE, usize::max),
             needs_drop: columns.iter().any(|column| column.info.drop.is_some()),
             columns,

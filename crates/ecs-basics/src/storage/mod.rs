@@ -7,6 +7,7 @@
 
 mod archetype;
 mod bundle;
+mod chunk_rows;
 mod component;
 mod habits;
 mod memory;
@@ -28,11 +29,12 @@ use rustc_hash::FxHashMap;
 pub use self::archetype::{Archetype, CHUNK_BYTES, CHUNK_HEADER, MAX_CAPACITY, Place, lay_out};
 pub use self::bundle::Bundle;
 pub(crate) use self::bundle::for_tuples;
+pub use self::chunk_rows::ChunkRows;
 pub use self::component::{Component, ComponentId, RawComponent, Registry};
 pub use self::piece::Piece;
 #[cfg(feature = "save")]
 pub use self::restore::{SharedValue, Values};
-pub use self::slab::{Slab, has_row, split_row};
+pub use self::slab::{Slab, has_row};
 pub use self::stamps::Version;
 pub use self::tables::Table;
 use self::tables::Tables;

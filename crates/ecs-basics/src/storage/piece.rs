@@ -1,5 +1,7 @@
 //! The part of a slab that a query opens at one time.
 
+use std::ptr::NonNull;
+
 use super::{Archetype, Slab, Version};
 
 /// One chunk of a slab, or all of a slab in which no component is disabled.
@@ -45,8 +47,9 @@ impl<'s> Piece<'s> {
 
     /// Making the pointer is safe; using it is not.
     #[inline]
-    pub fn array<T>(self, offset: usize) -> *mut T {
-        self.slab.array::<T>(offset).wrapping_add(self.first_row())
+    pub fn array<T>(self, offset: usize) -> NonNull<T> {
+        let array = self.slab.array::<T>(offset).wrapping_add(self.first_row());
+        NonNull::new(array).expect("the array is inside the slab's memory")
     }
 
     /// A bit for each row in which `column` is switched off.

@@ -105,7 +105,7 @@ impl Slab {
     /// The chunk that holds a row of the slab, and the row's number within that chunk.
     #[inline]
     pub fn chunk_of(&self, row: usize) -> (usize, usize) {
-        if self.size == 1 { (0, row) } else { split_row(row, self.archetype.capacity) }
+        self.archetype.chunk_rows.split(row)
     }
 
     /// The array that would start at `offset` in a lone chunk. Making the pointer is safe; using it
@@ -270,13 +270,6 @@ impl Drop for Slab {
 fn layout(stretch: usize, archetype: &Archetype) -> Layout {
     let bytes = CHUNK_BYTES.max(stretch * archetype.used_bytes);
     Layout::from_size_align(bytes, archetype.align).expect("a type's alignment")
-}
-
-/// A row of a slab, as a chunk and a row in that. Dividing 32-bit numbers is quicker than 64-bit.
-#[inline]
-pub fn split_row(row: usize, capacity: usize) -> (usize, usize) {
-    let chunk = (row as u32 / capacity as u32) as usize;
-    (chunk, row - chunk * capacity)
 }
 
 /// Whether the bit for `row` is set in a mask. A mask that stands for a whole slab has all of its
