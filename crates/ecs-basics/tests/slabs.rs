@@ -74,6 +74,23 @@ fn a_view_finds_entities_whose_chunks_are_far_apart() {
 }
 
 #[test]
+fn a_view_finds_every_row_of_slabs_that_have_high_numbers() {
+    let mut world = World::with_slabs();
+    let early = world.spawn((Number(0), Tag));
+    // Each shared value takes a slab of its own.
+    let strangers = world.spawn_batch((0..100).map(|_| (Tag,)));
+    for (value, &stranger) in strangers.iter().enumerate() {
+        world.set_shared(stranger, value).unwrap();
+    }
+    let late = world.spawn_batch((1..800).map(|number| (Number(number),)));
+    world.despawn(early);
+
+    let view = world.read::<&Number>().view();
+    assert!(late.iter().map(|&entity| view.read(entity).unwrap().0).eq(1..800));
+    assert!(strangers.iter().chain([&early]).all(|&entity| view.read(entity).is_none()));
+}
+
+#[test]
 fn empty_slabs_are_used_again() {
     let (mut world, _) = filled();
     world.clear();
