@@ -1,88 +1,76 @@
-//! Lesson 1's ECS against hecs and bevy_ecs, on one thread, and the shooter's collisions at scale.
+//! Lesson 1's ECS against hecs, bevy_ecs, shipyard and flecs, and the shooter's collisions at scale.
+//!
+//! ```sh
+//! cargo bench --package benchmarks --features ecs --bench ecs
+//! cargo bench --package benchmarks --features ecs --bench ecs -- slices toggle 10000
+//! ```
+//!
+//! A word keeps the rows whose names contain it, and a number keeps that size.
 
+mod components;
+mod report;
+mod rows;
 mod sides;
 mod small_queries;
-#[path = "../common/turns.rs"]
-mod turns;
+mod timing;
 mod work;
 
-use criterion::{Criterion, criterion_group, criterion_main};
-use ecs_basics::shooter::{Controls, Game};
+use std::process::ExitCode;
 
-use crate::sides::{Bevy, Chunks, Hecs, Side, Slabs};
-use crate::turns::{Work, time};
-use crate::work::Prepare;
+use crate::report::Timed;
+use crate::rows::Row;
 
-fn ecs(criterion: &mut Criterion) {
-    let names = [Slabs::NAME, Chunks::NAME, Hecs::NAME, Bevy::NAME];
-    let mut table = vec![format!("| Work | Entities | {} |", names.join(" | "))];
-    // A row may leave out the last sides.
-    let mut row = |name: &str, count: usize, works: &[Prepare]| {
-        let prepared = works.iter().map(|&prepare| when_needed(prepare, count));
-        let mut sides: Vec<_> = names.into_iter().zip(prepared).collect();
-        let best = turns::measure(criterion, &format!("ecs {name} {count}"), count, &mut sides);
-        let cells: String = best.iter().map(|nanos| format!(" {nanos:.2} |")).collect();
-        table.push(format!("| {name} | {count} |{cells}"));
-    };
-
-    let sides = [
-        work::for_side::<Slabs>(),
-        work::for_side::<Chunks>(),
-        work::for_side::<Hecs>(),
-        work::for_side::<Bevy>(),
-    ];
-    let alike =
-        (0..sides[0].len()).map(|index| (sides[0][index].0, sides.map(|works| works[index].1)));
-    // These two also work on arrays, so they run against the peers' slices.
-    let (hecs, bevy) = (work::slices::<Hecs>, work::slices::<Bevy>);
-    let others: [(&str, [Prepare; 4]); 2] = [
-        ("whole chunks", [work::chunks::<true>, work::chunks::<false>, hecs, bevy]),
-        ("two flat arrays", [work::flat_arrays, work::flat_arrays, hecs, bevy]),
-    ];
-    for (name, works) in alike.chain(others) {
-        for count in [10_000, 100_000, 1_000_000] {
-            row(name, count, &works);
+fn main() -> ExitCode {
+    let filter = Filter::from_arguments();
+    let rows = rows::all();
+    let every_size = rows.iter().flat_map(|row| row.sizes.iter().map(move |&size| (row, size)));
+    let chosen: Vec<_> = every_size.filter(|&(row, size)| filter.keeps(row, size)).collect();
+    if chosen.is_empty() {
+        eprintln!("The filter matches nothing. These are the rows and their sizes:");
+        for row in &rows {
+            eprintln!("  {} {:?}", row.name, row.sizes);
         }
+        return ExitCode::FAILURE;
     }
-    for (name, works) in small_queries::ALL {
-        row(name, 1, works);
-    }
-    for count in [1000, 3000, 10_000] {
-        let mut sides = [(Chunks::NAME, when_needed(shooter, count))];
-        let best = turns::measure(criterion, &format!("ecs shooter {count}"), count, &mut sides);
-        table.push(format!("| shooter step | {count} | | {:.2} |", best[0]));
-    }
-    table.retain(|row| !row.contains("inf")); // A filter on the command line left these out.
-    println!("\nNanoseconds an entity, in the best sample:\n{}", table.join("\n"));
+
+    report::print_times_heading();
+    let results = chosen.into_iter().map(|(row, size)| run(row, size));
+    let results: Vec<_> = results.inspect(report::print_times).collect();
+    report::print_speeds(&results);
+    ExitCode::SUCCESS
 }
 
-/// A whole step of the game, which is mostly collisions, in an arena that grows with the crowd.
-fn shooter(count: usize) -> Work<'static> {
-    let side = (count as f32).sqrt() as usize * 60;
-    let level = format!(
-        "arena = {{ width = {side}, height = {side} }}\nplayer.health = 1000000\n\
-         [[wave]]\nasteroids = [{{ count = {count}, radius = 12 }}]"
-    );
-    let level = level.parse().unwrap();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    Box::new(move |steps| {
-        // A new game each time, since asteroids wear out on the ship.
-        let mut game = Game::new(&level, 1);
-        let mut play = |steps| time(|| (0..steps).for_each(|_| game.step(Controls::default())));
-        let took = pool.install(|| {
-            play(80); // Until they have faded in, they do not collide.
-            play(steps)
-        });
-        assert!(game.world().len() > count * 9 / 10);
-        took
-    })
+fn run(row: &Row, size: usize) -> Timed {
+    let sides = row.entries.iter().map(|&(side, _)| side);
+    let works = row.entries.iter().map(|(_, prepare)| prepare(size)).collect();
+    let nanos = timing::measure(works).into_iter().map(|nanos| nanos / size as f64);
+    Timed { row: row.name, size, nanos: sides.zip(nanos).collect() }
 }
 
-/// A side's world is built only if it is run.
-fn when_needed(prepare: Prepare, count: usize) -> Work<'static> {
-    let mut work = None;
-    Box::new(move |runs| work.get_or_insert_with(|| prepare(count))(runs))
+/// An empty list keeps everything.
+#[derive(Default)]
+struct Filter {
+    words: Vec<String>,
+    sizes: Vec<usize>,
 }
 
-criterion_group!(benches, ecs);
-criterion_main!(benches);
+impl Filter {
+    fn from_arguments() -> Self {
+        let mut filter = Self::default();
+        // Cargo adds `--bench` to the arguments of every benchmark.
+        for argument in std::env::args().skip(1).filter(|argument| argument != "--bench") {
+            match argument.parse() {
+                Ok(size) => filter.sizes.push(size),
+                Err(_) => filter.words.push(argument.to_lowercase()),
+            }
+        }
+        filter
+    }
+
+    fn keeps(&self, row: &Row, size: usize) -> bool {
+        let name = row.name.to_lowercase();
+        let has_word = self.words.is_empty() || self.words.iter().any(|word| name.contains(word));
+        let has_size = self.sizes.is_empty() || self.sizes.contains(&size);
+        has_word && has_size
+    }
+}
