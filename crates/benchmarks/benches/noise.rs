@@ -2,6 +2,14 @@
 //!
 //! Each crate's simplex is a function of its own, so their maps differ. Every side's output is
 //! checked to be a terrain of the same scale: as varied, and as rough from sample to sample.
+//!
+//! Give quick-noise its full speed with this command:
+//!
+//! ```sh
+//! cargo bench -p benchmarks --bench noise --config profile.bench.package.benchmarks.codegen-units=1
+//! ```
+//!
+//! With more codegen units, its gradient lookup is not inlined, and its simplex noise is much slower.
 
 #[path = "common/table.rs"]
 mod table;
@@ -12,25 +20,70 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
+use fearless_simd::Level;
 use heightmap_noise::course::plain;
 use heightmap_noise::{Settings, Terrain};
 use noise::{MultiFractal, NoiseFn};
-use quick_noise::simd::dispatch_simd;
+use quick_noise::simd::{Arch, dispatch_simd, enable_targets};
 
 use crate::turns::{Work, time};
 
 const SIDE: usize = 1025;
 const OCTAVES: usize = 5;
-/// The first octave's way from one sample to the next.
+/// A warp reads two more noises for each height: one along x, and one along z.
+const WARPED_SAMPLES: usize = OCTAVES + 2;
+/// The first octave's distance from one sample to the next.
 const STEP: f32 = 0.004 * 1000.0 / 1024.0;
 
-fn noise(criterion: &mut Criterion) {
-    let default = Settings::default();
-    let (mut warped, mut large, mut fine) = (default, default, default);
-    warped.warp = 40.0;
-    (large.resolution, large.world_size) = (4097, 4000.0);
-    fine.resolution = 4097;
+/// Fills a map with quick-noise.
+type Peer = fn(&mut [f32]);
 
+/// One instruction set, and the code of each library that uses it.
+#[derive(Clone, Copy)]
+struct InstructionSet {
+    name: &'static str,
+    level: Level,
+    simplex: Peer,
+    perlin: Peer,
+}
+
+#[dispatch_simd(A)]
+fn widest() -> InstructionSet {
+    let level = Level::new();
+    InstructionSet { name: "widest", level, simplex: quick_simplex::<A>, perlin: quick_perlin::<A> }
+}
+
+/// AVX2, if the processor has it, even if it also has something wider.
+fn avx2() -> Option<InstructionSet> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        use quick_noise::simd::Avx2;
+        return Some(InstructionSet {
+            name: "AVX2",
+            level: Level::Avx2(avx2),
+            simplex: quick_simplex::<Avx2>,
+            perlin: quick_perlin::<Avx2>,
+        });
+    }
+    None
+}
+
+fn noise(criterion: &mut Criterion) {
+    let set = avx2().unwrap_or_else(widest);
+    let mut tables = against_peers(criterion, set);
+    tables += &against_quick_noise(criterion, set);
+    tables += &scaling(criterion, set);
+    println!("{tables}");
+}
+
+fn warped() -> Settings {
+    let mut settings = Settings::default();
+    settings.warp = 40.0;
+    settings
+}
+
+fn against_peers(criterion: &mut Criterion, set: InstructionSet) -> String {
+    let InstructionSet { name, level, simplex, perlin } = set;
     let noise_crate =
         noise::Fbm::<noise::Simplex>::new(42).set_octaves(OCTAVES).set_lacunarity(2.0);
     let mut lite = FastNoiseLite::with_seed(42);
@@ -39,35 +92,71 @@ fn noise(criterion: &mut Criterion) {
     lite.set_fractal_octaves(Some(OCTAVES as i32));
     lite.set_frequency(Some(1.0));
 
+    let default = Settings::default();
+    let each_sample = format!("ours, warped, for each of {WARPED_SAMPLES} samples");
     let sides = vec![
-        ("ours", ours(default, 1, true)),
-        ("ours, two threads", ours(default, 2, true)),
-        ("ours, portable", ours(default, 1, false)),
-        ("ours, warped", ours(warped, 1, true)),
-        ("quick-noise, simplex", checked(quick_simplex)),
-        ("quick-noise, Perlin on its grid", checked(quick_perlin)),
+        ("ours", ours(default, 1, level)),
+        ("ours, two threads", ours(default, 2, level)),
+        ("ours, portable", ours(default, 1, Level::fallback())),
+        ("ours, warped", ours(warped(), 1, level)),
+        (each_sample.as_str(), per_sample(ours(warped(), 1, level))),
+        ("ours, widest instruction set", ours(default, 1, Level::new())),
+        ("ours, warped, widest instruction set", ours(warped(), 1, Level::new())),
+        ("quick-noise, simplex", checked(simplex)),
+        ("quick-noise, Perlin on its grid", checked(perlin)),
         ("fastnoise-lite", point_by_point(move |x, z| lite.get_noise_2d(x, z))),
         ("noise", point_by_point(move |x, z| noise_crate.get([x.into(), z.into()]) as f32)),
     ];
-    let mut tables =
-        table::compare(criterion, "noise, a sample of an octave", SIDE * SIDE * OCTAVES, sides);
-    for (name, over, under) in [
-        ("one thread over two", ours(default, 1, true), ours(default, 2, true)),
-        (
-            "4097² of 4 km over 1025², which is 15.98 times the samples",
-            ours(large, 1, true),
-            ours(default, 1, true),
-        ),
-        ("4097² of 1 km over 1025²", ours(fine, 1, true), ours(default, 1, true)),
-    ] {
-        tables += &table::closely(criterion, &format!("noise, {name}"), over, under);
-    }
-    println!("{tables}");
+    let title = format!("noise, {name}, a sample of an octave");
+    table::compare(criterion, &title, SIDE * SIDE * OCTAVES, sides)
 }
 
-fn ours(settings: Settings, threads: usize, simd: bool) -> Work<'static> {
+/// quick-noise's time for its map without a warp, divided by ours, in pairs of runs.
+fn against_quick_noise(criterion: &mut Criterion, set: InstructionSet) -> String {
+    let InstructionSet { name, level, simplex, .. } = set;
+    let each_sample = format!("warped, for each sample ({WARPED_SAMPLES} against {OCTAVES})");
+    let mut lines = String::new();
+    for (side, work) in [
+        ("unwarped", ours(Settings::default(), 1, level)),
+        ("warped, for the whole map", ours(warped(), 1, level)),
+        (&each_sample, per_sample(ours(warped(), 1, level))),
+    ] {
+        let title = format!("noise, {name}, quick-noise over ours {side}");
+        lines += &table::closely(criterion, &title, checked(simplex), work);
+    }
+    lines
+}
+
+/// Scales a warped map's time to as many samples of noise as a map without a warp has.
+fn per_sample(mut work: Work<'static>) -> Work<'static> {
+    Box::new(move |runs| work(runs).mul_f64(OCTAVES as f64 / WARPED_SAMPLES as f64))
+}
+
+/// How our time changes with the threads and with the size of the map.
+fn scaling(criterion: &mut Criterion, set: InstructionSet) -> String {
+    let InstructionSet { name, level, .. } = set;
+    let default = Settings::default();
+    let mut fine = default;
+    fine.resolution = 4097;
+    let mut large = fine;
+    large.world_size = 4000.0;
+
+    let mut lines = String::new();
+    for (ratio, over, threads) in [
+        ("one thread over two", default, 2),
+        ("4097² of 4 km over 1025², which is 15.98 times the samples", large, 1),
+        ("4097² of 1 km over 1025²", fine, 1),
+    ] {
+        let title = format!("noise, {name}, {ratio}");
+        lines +=
+            &table::closely(criterion, &title, ours(over, 1, level), ours(default, threads, level));
+    }
+    lines
+}
+
+fn ours(settings: Settings, threads: usize, level: Level) -> Work<'static> {
     let mut terrain = Terrain::new(settings).unwrap();
-    terrain.set_simd(simd);
+    terrain.set_level(level);
     let side = settings.resolution;
     let mut heights = vec![0.0; side * side];
     terrain.fill(&mut heights);
@@ -80,8 +169,8 @@ fn ours(settings: Settings, threads: usize, simd: bool) -> Work<'static> {
     })
 }
 
-#[dispatch_simd(A)]
-fn quick_simplex(heights: &mut [f32]) {
+#[enable_targets(A)]
+fn quick_simplex<A: Arch>(heights: &mut [f32]) {
     use quick_noise::{BatchNoise, Fbm, Grid, Simplex};
     let grid = Grid::<2, A>::new(SIDE, SIDE);
     BatchNoise::<2, Fbm, Simplex>::builder(grid.x_iter(), grid.y_iter())
@@ -91,8 +180,8 @@ fn quick_simplex(heights: &mut [f32]) {
 }
 
 /// Another, simpler kind of noise, and the quickest way to a heightmap that was found on crates.io.
-#[dispatch_simd(A)]
-fn quick_perlin(heights: &mut [f32]) {
+#[enable_targets(A)]
+fn quick_perlin<A: Arch>(heights: &mut [f32]) {
     use quick_noise::{Fbm, Grid, Perlin};
     Grid::<2, A>::new(SIDE, SIDE)
         .builder::<Fbm, Perlin>()

@@ -6,17 +6,16 @@ use fearless_simd::prelude::*;
 use crate::lanes::in_cell;
 use crate::simplex::{PERIOD, SKEW, UNSKEW};
 
-pub const ROWS: usize = 8;
-/// A multiple of every vector's width.
-pub const COLUMNS: usize = 256;
+/// The lanes of the widest vector. A block has a multiple of this many columns.
+pub const WIDEST: usize = 16;
 
 /// A number for each sample of a block. Work is done in whole vectors, so there is no tail.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Layer(pub [[f32; COLUMNS]; ROWS]);
+pub struct Layer<const WIDTH: usize, const HEIGHT: usize>(pub [[f32; WIDTH]; HEIGHT]);
 
-impl Layer {
-    pub const ZERO: Self = Self([[0.0; COLUMNS]; ROWS]);
+impl<const WIDTH: usize, const HEIGHT: usize> Layer<WIDTH, HEIGHT> {
+    pub const ZERO: Self = Self([[0.0; WIDTH]; HEIGHT]);
 }
 
 /// Where a block's samples lie in the plane of the noise.
@@ -31,8 +30,10 @@ pub struct Block {
     pub step: f64,
     /// The number of the block's first sample, across and down: whole numbers.
     pub first: [f64; 2],
-    /// The columns that are wanted.
+    /// The columns that are wanted, rounded up to a multiple of [`WIDEST`].
     pub columns: usize,
+    /// The rows that are wanted.
+    pub rows: usize,
 }
 
 impl Block {
@@ -54,11 +55,17 @@ impl Block {
 
     /// Sets `noise` sample by sample, each pushed aside by `push` times its values in `warp`.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, warp: &[Layer; 2], push: f64, noise: &mut Layer) {
+    pub fn sample<S: Simd, const WIDTH: usize, const HEIGHT: usize>(
+        &self,
+        simd: S,
+        warp: &[Layer<WIDTH, HEIGHT>; 2],
+        push: f64,
+        noise: &mut Layer<WIDTH, HEIGHT>,
+    ) {
         let lanes = S::f32s::LEN;
-        let columns = self.columns.next_multiple_of(lanes).min(COLUMNS);
-        let [mut is, mut js, mut dxs, mut dys] = [[0.0; COLUMNS]; 4];
-        for (row, noise) in noise.0.iter_mut().enumerate() {
+        let columns = self.columns.min(WIDTH);
+        let [mut is, mut js, mut dxs, mut dys] = [[0.0; WIDTH]; 4];
+        for (row, noise) in noise.0.iter_mut().enumerate().take(self.rows) {
             // The compiler vectorises this loop by itself.
             for at in 0..columns {
                 let x = self.place(0, at) + push * f64::from(warp[0].0[row][at]);

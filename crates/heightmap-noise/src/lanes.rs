@@ -52,8 +52,14 @@ fn bump<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, corner: V, dx: V, dy: 
     let u = index * (2.0 / GRADIENTS as f32) - 1.0;
     let (gx, gy) = (u - u.round_ties_even(), u.abs() - 0.5);
     let scale = V::splat(simd, LEVEL) - (gx * gx + gy * gy) * SLOPE;
+    falloff(simd, dx, dy) * (scale * (gx * dx + gy * dy))
+}
+
+/// The weight of a corner at (`dx`, `dy`) from it.
+#[inline(always)]
+pub(crate) fn falloff<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, dx: V, dy: V) -> V {
     let fade = (V::splat(simd, REACH_SQUARED) - dx * dx - dy * dy).max(0.0);
-    (fade * fade) * (fade * fade) * (scale * (gx * dx + gy * dy))
+    (fade * fade) * (fade * fade)
 }
 
 #[inline(always)]

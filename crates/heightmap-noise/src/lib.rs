@@ -55,6 +55,7 @@ mod block;
 #[doc(hidden)]
 pub mod course;
 pub mod export;
+mod fixed;
 mod heightmap;
 mod lanes;
 mod mesh;
@@ -66,6 +67,8 @@ mod simplex;
 mod stamps;
 mod surface;
 mod terrain;
+mod warp;
+mod window;
 
 pub use fearless_simd;
 pub use heightmap::Heightmap;

@@ -17,6 +17,8 @@ pub(crate) const GRADIENTS: i32 = 41;
 /// from 78 to 103, with which the noise runs from -1 to 1.
 pub(crate) const LEVEL: f32 = 130.0 * 1.792_842_9;
 pub(crate) const SLOPE: f32 = 130.0 * 0.853_734_73;
+/// The noise never changes by more than this over a distance of 1.
+pub(crate) const STEEPEST: f64 = 8.0;
 
 /// Smooth noise from about -1 to 1, with a hill or a hollow every unit or so. It is the `snoise` of
 /// Unity.Mathematics, to within a few millionths.

@@ -13,24 +13,32 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::block::{Block, Layer, ROWS};
+use crate::block::{Block, Layer};
 use crate::simplex::{REACH_SQUARED, SKEW, UNSKEW, gradient};
 
 /// The steps between samples for which stamping works and pays. Below them, the samples under a
 /// bump cannot be counted in an `f32`. Above them, they are too few.
 pub const STEPS: Range<f64> = 1e-6..0.2;
 
+/// The shape of a block without a warp. A stamp covers all the rows, so there are few of them.
+pub const COLUMNS: usize = 256;
+pub const ROWS: usize = 8;
+
 /// A bump's radius, rounded up.
 const REACH: f64 = 0.708;
 
 /// Sets `noise` to the noise at the block's samples.
 #[inline(always)]
-pub fn stamp_all<S: Simd>(simd: S, block: &Block, noise: &mut Layer) {
+pub fn stamp_all<S: Simd, const WIDTH: usize, const HEIGHT: usize>(
+    simd: S,
+    block: &Block,
+    noise: &mut Layer<WIDTH, HEIGHT>,
+) {
     for row in &mut noise.0 {
         row[..block.columns].fill(0.0);
     }
     let (left, right) = (block.place(0, 0) - REACH, block.place(0, block.columns - 1) + REACH);
-    let (top, bottom) = (block.place(1, 0) - REACH, block.place(1, ROWS - 1) + REACH);
+    let (top, bottom) = (block.place(1, 0) - REACH, block.place(1, HEIGHT - 1) + REACH);
     // Lattice point (i, j) lies at (i, j) - (i + j) * UNSKEW. Solved for i, each side of the
     // rectangle gives a bound.
     let (first_j, last_j) = (top + (left + top) * SKEW, bottom + (right + bottom) * SKEW);
@@ -45,19 +53,25 @@ pub fn stamp_all<S: Simd>(simd: S, block: &Block, noise: &mut Layer) {
 }
 
 #[inline(always)]
-fn stamp<S: Simd>(simd: S, block: &Block, i: i64, j: i64, noise: &mut Layer) {
+fn stamp<S: Simd, const WIDTH: usize, const HEIGHT: usize>(
+    simd: S,
+    block: &Block,
+    i: i64,
+    j: i64,
+    noise: &mut Layer<WIDTH, HEIGHT>,
+) {
     let unskew = (i + j) as f64 * UNSKEW;
     let across = Ruler::new(block, 0, i as f64 - unskew);
     let down = Ruler::new(block, 1, j as f64 - unskew);
     let [gx, gy] = gradient(i, j);
 
-    let (mut fades, mut tilts) = ([0.0; ROWS], [0.0; ROWS]);
-    for row in 0..ROWS {
+    let (mut fades, mut tilts) = ([0.0; HEIGHT], [0.0; HEIGHT]);
+    for row in 0..HEIGHT {
         let dy = (down.first + row as f32) * down.step + down.rest;
         (fades[row], tilts[row]) = (REACH_SQUARED - dy * dy, gy * dy);
     }
     // The bump is widest in the row that is nearest to its centre.
-    let nearest_row = index(-down.first).min(ROWS - 1);
+    let nearest_row = index(-down.first).min(HEIGHT - 1);
     let half_width = fades[nearest_row].max(0.0).sqrt() * across.step.recip() + 1.0;
     let lanes = S::f32s::LEN;
     let start = index(-across.first - half_width) / lanes * lanes;
@@ -67,7 +81,7 @@ fn stamp<S: Simd>(simd: S, block: &Block, i: i64, j: i64, noise: &mut Layer) {
     for at in (start..end).step_by(lanes) {
         let dx = (columns + f32::from(at as u16)) * across.step + across.rest;
         let (dx_squared, tilt) = (dx * dx, dx * gx);
-        for row in 0..ROWS {
+        for row in 0..HEIGHT {
             let fade = (S::f32s::splat(simd, fades[row]) - dx_squared).max(0.0);
             let bump = (fade * fade) * (fade * fade) * (tilt + tilts[row]);
             let sums = &mut noise.0[row][at..at + lanes];

@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use jobs_simd::jobs::{JobHandle, parallel_for, schedule};
 
-use crate::block::{Block, COLUMNS, Layer, ROWS};
+use crate::block::{Block, Layer, WIDEST};
+use crate::warp::{self, Warp};
 use crate::{Error, Heightmap, Settings, stamps};
 
 /// The warp along x and along z is the first octave, read this far away, so that they differ.
@@ -47,6 +48,13 @@ impl Terrain {
         self.level = if on { Level::new() } else { Level::fallback() };
     }
 
+    /// Chooses one instruction set, so that a benchmark can give a peer the same one.
+    #[cfg(feature = "course")]
+    #[doc(hidden)]
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
     /// Writes the whole map to `heights`, on the threads of the current rayon pool.
     ///
     /// # Panics
@@ -83,77 +91,151 @@ impl Terrain {
     /// # Panics
     /// If those are not whole rows of the map.
     pub fn fill_rows(&self, first_row: usize, heights: &mut [f32]) {
-        let Settings { resolution: side, world_size, tile, .. } = self.settings;
+        let side = self.settings.resolution;
         assert!(
             heights.len().is_multiple_of(side) && first_row + heights.len() / side <= side,
             "these are not rows of the map"
         );
-        let cells = (side - 1) as f64;
-        let (origin, step) = (self.settings.offset().map(f64::from), f64::from(world_size) / cells);
-        let [left, top] = tile.map(|tile| f64::from(tile) * cells);
+        if self.settings.warp > 0.0 {
+            self.fill_warped(first_row, heights);
+        } else {
+            self.fill_unwarped(first_row, heights);
+        }
+    }
 
-        parallel_for("heights", heights, ROWS * side, |start, band| {
-            let mut scratch = Scratch::ZERO;
-            for x in (0..side).step_by(COLUMNS) {
-                let first = [left + x as f64, top + (first_row + start / side) as f64];
-                let block = Block { origin, step, first, columns: COLUMNS.min(side - x) };
-                dispatch!(self.level, simd => self.fill_block(simd, block, &mut scratch, &mut band[x..]));
+    fn fill_unwarped(&self, first_row: usize, heights: &mut [f32]) {
+        let side = self.settings.resolution;
+        parallel_for("heights", heights, stamps::ROWS * side, |start, band| {
+            let mut noise = Layer::<{ stamps::COLUMNS }, { stamps::ROWS }>::ZERO;
+            let mut sums = Layer::ZERO;
+            for x in (0..side).step_by(stamps::COLUMNS) {
+                let columns = stamps::COLUMNS.min(side - x);
+                let block = self.block([x, first_row + start / side], columns, band.len() / side);
+                dispatch!(self.level, simd => {
+                    for &(frequency, share) in &self.octaves {
+                        grid_noise(simd, block.scaled(frequency), &mut noise);
+                        self.add_octave(&block, &noise, share, &mut sums);
+                    }
+                    move_heights(&mut sums, &mut band[x..], columns, side);
+                });
             }
         });
     }
 
-    /// `block` is in metres. `heights` starts at its first sample, and may have fewer rows.
-    #[inline(always)]
-    fn fill_block<S: Simd>(
-        &self,
-        simd: S,
-        block: Block,
-        scratch: &mut Scratch,
-        heights: &mut [f32],
-    ) {
-        let Settings { resolution, ridges, warp, .. } = self.settings;
-        let Scratch { noise, pushes } = scratch;
-        if warp > 0.0 {
-            for (push, shift) in pushes.iter_mut().zip(WARP_SHIFTS) {
-                noise_of(simd, block.scaled(self.octaves[0].0).moved(shift), &UNMOVED, 0.0, push);
+    fn fill_warped(&self, first_row: usize, heights: &mut [f32]) {
+        let side = self.settings.resolution;
+        parallel_for("heights", heights, warp::ROWS * side, |start, band| {
+            let mut scratch = WarpScratch::ZERO;
+            for x in (0..side).step_by(warp::COLUMNS) {
+                let columns = warp::COLUMNS.min(side - x);
+                let block = self.block([x, first_row + start / side], columns, band.len() / side);
+                dispatch!(self.level, simd => {
+                    self.add_warped_octaves(simd, block, &mut scratch);
+                    move_heights(&mut scratch.sums, &mut band[x..], columns, side);
+                });
             }
+        });
+    }
+
+    /// The block, in metres, that starts at sample `first` of this tile.
+    fn block(&self, first: [usize; 2], columns: usize, rows: usize) -> Block {
+        let Settings { resolution, world_size, tile, .. } = self.settings;
+        let cells = (resolution - 1) as f64;
+        Block {
+            origin: self.settings.offset().map(f64::from),
+            step: f64::from(world_size) / cells,
+            first: [0, 1].map(|axis| f64::from(tile[axis]) * cells + first[axis] as f64),
+            columns: columns.next_multiple_of(WIDEST),
+            rows,
         }
-        for row in heights.chunks_mut(resolution) {
-            row[..block.columns].fill(0.0);
+    }
+
+    #[inline(always)]
+    fn add_warped_octaves<S: Simd>(&self, simd: S, block: Block, scratch: &mut WarpScratch) {
+        let WarpScratch { pushes, warp, noise, sums } = scratch;
+        let first_octave = block.scaled(self.octaves[0].0);
+        for (push, shift) in pushes.iter_mut().zip(WARP_SHIFTS) {
+            grid_noise(simd, first_octave.moved(shift), push);
         }
+        warp.set(simd, &block, pushes);
         for &(frequency, share) in &self.octaves {
-            noise_of(simd, block.scaled(frequency), pushes, f64::from(warp) * frequency, noise);
-            for (row, noise) in heights.chunks_mut(resolution).zip(&noise.0) {
-                for (height, &noise) in row[..block.columns].iter_mut().zip(noise) {
-                    let shape =
-                        if ridges { (1.0 - noise.abs()).powi(2) } else { noise * 0.5 + 0.5 };
-                    // Rounding may carry the shares a hair past 1.
-                    *height = (*height + share * shape).clamp(0.0, 1.0);
-                }
+            let octave = block.scaled(frequency);
+            let push = f64::from(self.settings.warp) * frequency;
+            if warp::fits(octave.step, push, first_octave.step) {
+                warp.sample(simd, &octave, push, noise);
+            } else {
+                octave.sample(simd, pushes, push, noise);
+            }
+            self.add_octave(&block, noise, share, sums);
+        }
+    }
+
+    #[inline(always)]
+    fn add_octave<const WIDTH: usize, const HEIGHT: usize>(
+        &self,
+        block: &Block,
+        noise: &Layer<WIDTH, HEIGHT>,
+        share: f32,
+        sums: &mut Layer<WIDTH, HEIGHT>,
+    ) {
+        let ridges = self.settings.ridges;
+        for (sums, noise) in sums.0.iter_mut().zip(&noise.0).take(block.rows) {
+            for (sum, &noise) in sums[..block.columns].iter_mut().zip(noise) {
+                let shape = if ridges { (1.0 - noise.abs()).powi(2) } else { noise * 0.5 + 0.5 };
+                *sum += share * shape;
             }
         }
     }
 }
 
-static UNMOVED: [Layer; 2] = [Layer::ZERO; 2];
+type WarpLayer = Layer<{ warp::COLUMNS }, { warp::ROWS }>;
 
-/// A job's working memory, on its stack.
-struct Scratch {
-    noise: Layer,
-    pushes: [Layer; 2],
+/// A job's working memory for a warped map, on its stack.
+struct WarpScratch {
+    /// The warp's two noises.
+    pushes: [WarpLayer; 2],
+    warp: Warp,
+    /// One octave.
+    noise: WarpLayer,
+    /// The octaves so far.
+    sums: WarpLayer,
 }
 
-impl Scratch {
-    const ZERO: Self = Self { noise: Layer::ZERO, pushes: [Layer::ZERO; 2] };
+impl WarpScratch {
+    const ZERO: Self =
+        Self { pushes: [Layer::ZERO; 2], warp: Warp::NONE, noise: Layer::ZERO, sums: Layer::ZERO };
 }
 
+/// Sets `noise` to the noise at samples that no warp has moved.
 #[inline(always)]
-fn noise_of<S: Simd>(simd: S, block: Block, pushes: &[Layer; 2], push: f64, noise: &mut Layer) {
-    if push == 0.0 && stamps::STEPS.contains(&block.step) {
+fn grid_noise<S: Simd, const WIDTH: usize, const HEIGHT: usize>(
+    simd: S,
+    block: Block,
+    noise: &mut Layer<WIDTH, HEIGHT>,
+) {
+    if stamps::STEPS.contains(&block.step) {
         stamps::stamp_all(simd, &block, noise);
     } else {
-        block.sample(simd, pushes, push, noise);
+        block.sample(simd, const { &[Layer::ZERO; 2] }, 0.0, noise);
     }
+}
+
+/// Copies so many `columns` of `sums` to `heights`, whose rows start `side` apart, and clears `sums`
+/// for the next block.
+#[inline(always)]
+fn move_heights<const WIDTH: usize, const HEIGHT: usize>(
+    sums: &mut Layer<WIDTH, HEIGHT>,
+    heights: &mut [f32],
+    columns: usize,
+    side: usize,
+) {
+    for (row, sums) in heights.chunks_mut(side).zip(&sums.0) {
+        for (height, sum) in row[..columns].iter_mut().zip(sums) {
+            // Rounding may carry the shares a hair past 1.
+            *height = sum.clamp(0.0, 1.0);
+        }
+    }
+    *sums = Layer::ZERO;
 }
 
 #[cfg(test)]
@@ -164,7 +246,7 @@ mod tests {
 
     #[test]
     fn every_vector_level_gives_the_same_bits() {
-        for (world_size, warp) in [(250.0, 0.0), (3000.0, 0.0), (500.0, 40.0)] {
+        for (world_size, warp) in [(250.0, 0.0), (3000.0, 0.0), (500.0, 40.0), (3000.0, 40.0)] {
             let settings = Settings { resolution: 259, world_size, warp, ..Settings::default() };
             let maps = levels::levels().into_iter().map(|(_, level)| {
                 let mut heights = vec![f32::NAN; 259 * 259];

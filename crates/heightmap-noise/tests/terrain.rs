@@ -67,6 +67,27 @@ fn neighbouring_tiles_share_their_edges_bit_for_bit_however_far_out() {
 }
 
 #[test]
+fn a_warp_of_any_size_gives_the_plain_models_heights_and_leaves_no_seams() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..40 {
+        let mut settings = Settings::default();
+        settings.resolution = rng.usize(2..140);
+        settings.world_size = settings.resolution as f32 * 10_f32.powf(rng.f32() * 3.0 - 2.0);
+        settings.seed = rng.u32(..);
+        settings.warp = 10_f32.powf(rng.f32() * 5.0 - 1.5);
+        let here = map(settings);
+        // A warp magnifies the rounding of the model's `f32` positions.
+        let tolerance = 1e-4 + settings.warp * 1e-5;
+        let errors = here.iter().zip(plain::heightmap(&settings)).map(|(a, b)| (a - b).abs());
+        assert!(errors.fold(0.0, f32::max) < tolerance, "{settings:?}");
+
+        // These two tiles touch at one corner.
+        settings.tile = [1, 1];
+        assert_eq!(here.last(), map(settings).first(), "{settings:?}");
+    }
+}
+
+#[test]
 fn land_a_million_kilometres_out_has_no_steps() {
     for warp in [0.0, 10.0] {
         let mut settings = Settings::default();
