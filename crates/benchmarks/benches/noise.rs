@@ -93,13 +93,11 @@ fn against_peers(criterion: &mut Criterion, set: InstructionSet) -> String {
     lite.set_frequency(Some(1.0));
 
     let default = Settings::default();
-    let each_sample = format!("ours, warped, for each of {WARPED_SAMPLES} samples");
     let sides = vec![
         ("ours", ours(default, 1, level)),
         ("ours, two threads", ours(default, 2, level)),
         ("ours, portable", ours(default, 1, Level::fallback())),
         ("ours, warped", ours(warped(), 1, level)),
-        (each_sample.as_str(), per_sample(ours(warped(), 1, level))),
         ("ours, widest instruction set", ours(default, 1, Level::new())),
         ("ours, warped, widest instruction set", ours(warped(), 1, Level::new())),
         ("quick-noise, simplex", checked(simplex)),

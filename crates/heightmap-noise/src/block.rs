@@ -1,4 +1,4 @@
-//! A block of samples, small enough to stay in the first-level cache through all its octaves, and
+//! A block of samples, small enough to stay in the cache through all its octaves, and
 //! the general way to find the noise at each.
 
 use fearless_simd::prelude::*;

@@ -102,18 +102,8 @@ impl Warp {
         let corner = self.move_window(block, push);
         // Skewing is linear. So a sample's coordinates are the sum of a part for its column, a part
         // for its row, and its displacement.
-        let mut column_parts = [[0; COLUMNS]; 2];
-        for column in 0..COLUMNS {
-            let [i, j] = skew(block.place(0, column), 0.0);
-            column_parts[0][column] = fixed::from_f64(i).wrapping_sub(corner[0]);
-            column_parts[1][column] = fixed::from_f64(j).wrapping_sub(corner[1]);
-        }
-        let mut row_parts = [[0; ROWS]; 2];
-        for row in 0..ROWS {
-            let [i, j] = skew(0.0, block.place(1, row));
-            row_parts[0][row] = fixed::from_f64(i);
-            row_parts[1][row] = fixed::from_f64(j);
-        }
+        let column_parts = parts::<COLUMNS>(block, 0, corner);
+        let row_parts = parts::<ROWS>(block, 1, [0, 0]);
 
         let vectors = block.columns.min(COLUMNS) / LANES;
         let mut cells = [[0; LANES]; COLUMNS / LANES];
@@ -151,6 +141,21 @@ impl Warp {
         self.window.cover(first.map(|at| at as i64), last.map(|at| at as i64));
         first.map(fixed::from_f64)
     }
+}
+
+/// What each column (`axis` 0) or each row (`axis` 1) adds to i and to j, less `corner`.
+#[inline(always)]
+fn parts<const N: usize>(block: &Block, axis: usize, corner: [u32; 2]) -> [[u32; N]; 2] {
+    let mut along_i = [0; N];
+    let mut along_j = [0; N];
+    for index in 0..N {
+        let mut point = [0.0; 2];
+        point[axis] = block.place(axis, index);
+        let [i, j] = skew(point[0], point[1]);
+        along_i[index] = fixed::from_f64(i).wrapping_sub(corner[0]);
+        along_j[index] = fixed::from_f64(j).wrapping_sub(corner[1]);
+    }
+    [along_i, along_j]
 }
 
 /// Each point's cell in the window, and its offset along x and y from that cell's first corner.
