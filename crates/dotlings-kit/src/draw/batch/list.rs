@@ -34,9 +34,15 @@ impl List {
     }
 
     /// Adds a triangle that faces the camera.
+    #[inline(always)]
     pub fn add_at_one_depth(&mut self, [a, b, c]: [Point; 3], inverse_depth: f32, colour: Colour) {
         let vertex = |(x, y)| Vertex { x, y, inverse_depth };
-        self.add([vertex(a), vertex(b), vertex(c)], colour);
+        let vertices = [vertex(a), vertex(b), vertex(c)];
+        if self.needs_no_clipping(vertices) {
+            self.keep(Triangle::flat(vertices, colour, self.size));
+        } else {
+            self.add_beyond_canvas(vertices, colour);
+        }
     }
 
     /// Adds a triangle in homogeneous coordinates, without any part that is nearer than `near`.
@@ -58,8 +64,14 @@ impl List {
     #[inline]
     pub fn add(&mut self, vertices: [Vertex; 3], colour: Colour) {
         if self.needs_no_clipping(vertices) {
-            return self.push(vertices, colour);
+            self.push(vertices, colour);
+        } else {
+            self.add_beyond_canvas(vertices, colour);
         }
+    }
+
+    #[cold]
+    fn add_beyond_canvas(&mut self, vertices: [Vertex; 3], colour: Colour) {
         // These vertices are projected already, so clip them as if they were all at a depth of 1.
         let triangle = vertices.map(|vertex| [f64::from(vertex.x), f64::from(vertex.y), 1.0]);
         let with_depth = |[x, y, _]: Corner| Vertex {
@@ -125,7 +137,12 @@ impl List {
 
     #[inline(always)]
     fn push(&mut self, vertices: [Vertex; 3], colour: Colour) {
-        if let Some(triangle) = Triangle::new(vertices, colour, self.size) {
+        self.keep(Triangle::new(vertices, colour, self.size));
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, triangle: Option<Triangle>) {
+        if let Some(triangle) = triangle {
             self.bounds.push(triangle.bounds);
             self.triangles.push(triangle);
         }

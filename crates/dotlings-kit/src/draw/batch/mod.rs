@@ -166,15 +166,35 @@ impl<'a> Frame<'a> {
     /// Calls `add` for each index in `0..count`, in parallel. The picture is the same as if a plain
     /// loop had added the shapes.
     pub fn par_for_each(&mut self, count: usize, add: impl Fn(usize, &mut Shapes) + Sync) {
-        self.par_for_ranges(count, &|indices, shapes| {
+        self.par_for_ranges(count, |indices, shapes| {
             for index in indices {
                 add(index, shapes);
             }
         });
     }
 
+    /// Like [`par_for_each`](Self::par_for_each), but gives `add` a whole range of indices, so that
+    /// it can work on several items at once with SIMD. The ranges cover `0..count` once.
+    ///
+    /// ```
+    /// # use dotlings_kit::{Canvas, batch::Batch, camera::Camera, palette::TEAL};
+    /// let xs: Vec<f32> = (0..1000).map(|index| index as f32 + 0.5).collect();
+    /// let mut canvas = Canvas::new(1000, 1);
+    /// Batch::new().draw(&mut canvas, &Camera::default(), |frame| {
+    ///     frame.par_for_ranges(xs.len(), |indices, shapes| {
+    ///         for &x in &xs[indices] {
+    ///             shapes.dot_2d((x, 0.5), 0.5, TEAL);
+    ///         }
+    ///     });
+    /// });
+    /// assert_eq!(canvas.pixels(), [TEAL.0; 1000]);
+    /// ```
+    pub fn par_for_ranges(&mut self, count: usize, add: impl Fn(Range<usize>, &mut Shapes) + Sync) {
+        self.run_jobs(count, &add);
+    }
+
     /// This takes `dyn Fn`, so that the parallel loop is compiled once, and not for every caller.
-    fn par_for_ranges(&mut self, count: usize, add: &(dyn Fn(Range<usize>, &mut Shapes) + Sync)) {
+    fn run_jobs(&mut self, count: usize, add: &(dyn Fn(Range<usize>, &mut Shapes) + Sync)) {
         let jobs = (count / FEWEST_ITEMS_IN_A_JOB).min(MOST_JOBS);
         if jobs <= 1 {
             return add(0..count, self.shapes());

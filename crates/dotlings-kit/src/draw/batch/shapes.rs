@@ -90,7 +90,7 @@ impl Shapes {
     ///
     /// This is the fastest way to draw a small object. [Project](Projection::project) its position
     /// once, and build its outline around that point, like a sprite.
-    #[inline]
+    #[inline(always)]
     pub fn triangle_at_depth(&mut self, corners: [Point; 3], depth: f32, colour: Colour) {
         if depth >= self.projection.near && depth.is_finite() {
             self.list.add_at_one_depth(corners, 1.0 / depth, colour);

@@ -44,6 +44,10 @@ pub struct Tile {
     /// 0, 1, 2 and so on. With constants, the compiler would simplify each lane in a different way,
     /// and could then no longer use one instruction for all lanes.
     lane_numbers: [i32; LANES],
+    /// Always `u32::MAX`. A pixel that keeps its value is stored as `value & all_bits`. If the
+    /// compiler could see that the value is unchanged, it would skip the pixel with a masked store.
+    /// On AMD processors, AVX2's masked stores are several times slower than whole ones.
+    all_bits: u32,
 }
 
 impl Tile {
@@ -54,6 +58,7 @@ impl Tile {
             colours: [[0; STRIDE]; TILE_HEIGHT],
             inverse_depths: [[EMPTY; STRIDE]; TILE_HEIGHT],
             lane_numbers: array::from_fn(|lane| lane as i32),
+            all_bits: u32::MAX,
         }
     }
 
@@ -82,7 +87,7 @@ impl Tile {
         self.fill_all(&group[..count]);
     }
 
-    /// It is not inlined, so that the compiler cannot see the values of `lane_numbers`.
+    /// It is not inlined, so that the compiler cannot see the values of `lane_numbers` and `all_bits`.
     #[inline(never)]
     fn fill_all(&mut self, triangles: &[Triangle]) {
         with_widest_vectors!({
@@ -100,14 +105,30 @@ impl Tile {
         let right = (usize::from(bounds.right) - self.left).min(TILE_WIDTH);
         let bottom = (usize::from(bounds.bottom) - self.top).min(TILE_HEIGHT);
 
-        let mut edges = triangle.edges_at(self.left + left, self.top + top);
-        let mut inverse_depth = triangle.inverse_depth_at(self.left + left, self.top + top);
-        let is_wide = right - left > 2 * LANES;
-        let mut x = left;
-        while x < right {
-            // Most of the rectangle around a long, thin triangle is empty.
-            if !(is_wide && edges.iter().any(|edge| edge.excludes(LANES, bottom - top))) {
-                self.fill_strip(x, top..bottom, edges, inverse_depth, triangle);
+        if right - left > 2 * LANES {
+            self.fill_strips::<true>(triangle, left..right, top..bottom);
+        } else {
+            self.fill_strips::<false>(triangle, left..right, top..bottom);
+        }
+    }
+
+    /// Most of the rectangle around a long, thin triangle is empty, so a wide triangle skips its empty
+    /// strips. `IS_WIDE` is a constant, so that a small triangle does not even prepare for that test.
+    #[inline(always)]
+    fn fill_strips<const IS_WIDE: bool>(
+        &mut self,
+        triangle: &Triangle,
+        columns: Range<usize>,
+        lines: Range<usize>,
+    ) {
+        let left = self.left + columns.start;
+        let top = self.top + lines.start;
+        let mut edges = triangle.edges_at(left, top);
+        let mut inverse_depth = triangle.inverse_depth_at(left, top);
+        let mut x = columns.start;
+        while x < columns.end {
+            if !(IS_WIDE && edges.iter().any(|edge| edge.excludes(LANES, lines.len()))) {
+                self.fill_strip(x, lines.clone(), edges, inverse_depth, triangle);
             }
             x += LANES;
             inverse_depth += triangle.slope[0] * LANES as f32;
@@ -137,16 +158,19 @@ impl Tile {
         let mut new_depths: [f32; LANES] =
             array::from_fn(|lane| inverse_depth + slope_x * self.lane_numbers[lane] as f32);
         let colour = triangle.colour.0;
+        let all_bits = self.all_bits;
+        let replace_if = |condition, new: u32, old: u32| select(condition, new, old & all_bits);
 
-        for y in lines {
-            let colours = &mut self.colours[y][x..x + LANES];
-            let depths = &mut self.inverse_depths[y][x..x + LANES];
+        let colour_lines = &mut self.colours[lines.clone()];
+        for (colours, depths) in colour_lines.iter_mut().zip(&mut self.inverse_depths[lines]) {
+            let colours = &mut colours[x..x + LANES];
+            let depths = &mut depths[x..x + LANES];
             for lane in 0..LANES {
                 let is_inside = none_is_negative(a[lane], b[lane], c[lane]);
                 let is_nearest = new_depths[lane] >= depths[lane];
                 let is_seen = is_inside & is_nearest;
-                colours[lane] = select(is_seen, colour, colours[lane]);
-                let bits = select(is_seen, new_depths[lane].to_bits(), depths[lane].to_bits());
+                colours[lane] = replace_if(is_seen, colour, colours[lane]);
+                let bits = replace_if(is_seen, new_depths[lane].to_bits(), depths[lane].to_bits());
                 depths[lane] = f32::from_bits(bits);
 
                 a[lane] += edges[0].step_y;

@@ -70,6 +70,13 @@ impl Triangle {
     /// The vertices must be inside the guard band. Gives `None` if no pixel can be covered.
     #[inline(always)]
     pub fn new(vertices: [Vertex; 3], colour: Colour, size: (usize, usize)) -> Option<Self> {
+        let flat = Self::flat(vertices, colour, size)?;
+        Some(Self { slope: slope_through(vertices), ..flat })
+    }
+
+    /// As [`new`](Self::new), for a triangle that is all at the depth of its first vertex.
+    #[inline(always)]
+    pub fn flat(vertices: [Vertex; 3], colour: Colour, size: (usize, usize)) -> Option<Self> {
         let a = snap(vertices[0]);
         let b = snap(vertices[1]);
         let c = snap(vertices[2]);
@@ -80,30 +87,20 @@ impl Triangle {
             return None;
         }
 
-        // Cramer's rule gives the slope of the plane through the three inverse depths.
-        let inverse_depth = vertices[0].inverse_depth;
-        let rise_to_b = vertices[1].inverse_depth - inverse_depth;
-        let rise_to_c = vertices[2].inverse_depth - inverse_depth;
-        let to_b = [(b[0] - a[0]) as f32, (b[1] - a[1]) as f32];
-        let to_c = [(c[0] - a[0]) as f32, (c[1] - a[1]) as f32];
-        let scale = SUBPIXELS as f32 / double_area as f32;
-        let slope_x = (rise_to_b * to_c[1] - rise_to_c * to_b[1]) * scale;
-        let slope_y = (rise_to_c * to_b[0] - rise_to_b * to_c[0]) * scale;
-
         let is_clockwise = double_area > 0;
         let second = select_unpredictable(is_clockwise, b, c);
         let third = select_unpredictable(is_clockwise, c, b);
         Some(Self {
             corners: [a, second, third],
             bounds: Bounds { left, top, right, bottom },
-            inverse_depth,
-            slope: [slope_x, slope_y],
+            inverse_depth: vertices[0].inverse_depth,
+            slope: [0.0; 2],
             colour,
         })
     }
 
     /// The three edge functions, starting from the pixel `(x, y)`.
-    #[inline]
+    #[inline(always)]
     pub fn edges_at(&self, x: usize, y: usize) -> [Edge; 3] {
         let [a, b, c] = self.corners;
         let centre = centre_of(x, y);
@@ -138,7 +135,7 @@ impl Edge {
         pixels as i64 * (SUBPIXELS * SUBPIXELS) as i64
     }
 
-    #[inline]
+    #[inline(always)]
     fn new(from: [i32; 2], to: [i32; 2], centre: [i32; 2]) -> Self {
         let step_x = (from[1] - to[1]) * SUBPIXELS;
         let step_y = (to[0] - from[0]) * SUBPIXELS;
@@ -164,6 +161,22 @@ impl Edge {
         let gain_y = self.step_y.max(0) * height as i32;
         self.value + gain_x + gain_y < 0
     }
+}
+
+/// The slope of the plane through three inverse depths, by Cramer's rule.
+#[inline(always)]
+fn slope_through(vertices: [Vertex; 3]) -> [f32; 2] {
+    let a = snap(vertices[0]);
+    let b = snap(vertices[1]);
+    let c = snap(vertices[2]);
+    let rise_to_b = vertices[1].inverse_depth - vertices[0].inverse_depth;
+    let rise_to_c = vertices[2].inverse_depth - vertices[0].inverse_depth;
+    let to_b = [(b[0] - a[0]) as f32, (b[1] - a[1]) as f32];
+    let to_c = [(c[0] - a[0]) as f32, (c[1] - a[1]) as f32];
+    let scale = SUBPIXELS as f32 / cross(a, b, c) as f32;
+    let slope_x = (rise_to_b * to_c[1] - rise_to_c * to_b[1]) * scale;
+    let slope_y = (rise_to_c * to_b[0] - rise_to_b * to_c[0]) * scale;
+    [slope_x, slope_y]
 }
 
 /// Twice the area of a triangle. It is negative if the corners go anticlockwise on the canvas.
