@@ -1,5 +1,8 @@
 //! A step of lesson 4's two schools, against the ways in which they are usually written. Each
 //! peer's first step is checked against ours.
+//!
+//! Our side is held to AVX2 where the processor has it, because most learners have nothing wider.
+//! A row that uses another instruction set names it.
 
 #[path = "common/table.rs"]
 mod table;
@@ -9,7 +12,9 @@ mod turns;
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
+use fearless_simd::Level;
 use glam::{IVec3, Vec3};
+use jobs_simd::course::levels::levels;
 use rustc_hash::FxHashMap;
 use schooling::course::{objects, plain};
 use schooling::{Boids, Fish, Surroundings, Wander, boids};
@@ -20,24 +25,41 @@ const DT: f32 = 1.0 / 60.0;
 const COUNT: usize = 100_000;
 
 fn fish(criterion: &mut Criterion) {
+    let levels = levels();
+    let widest = levels.last().expect("the fallback is always there");
+    let &(name, level) = levels.iter().find(|(name, _)| *name == "AVX2").unwrap_or(widest);
+    let grid = format!("sorted grid, {name}");
+    let two_threads = format!("{grid}, two threads");
+    let others = levels.iter().filter(|(other, _)| *other != name);
+    let others: Vec<_> =
+        others.map(|&(name, level)| (format!("sorted grid, {name}"), level)).collect();
+
     let mut tables = String::new();
     for count in [1000, 10_000, COUNT] {
         let scene = scene(count);
-        let mut sides = vec![("sorted grid", ours(&scene, 1)), ("hash map", hash_map(&scene))];
-        sides.push(if count < COUNT {
-            ("brute force", brute_force(&scene))
+        let mut sides = vec![(&*grid, ours(&scene, level, 1)), ("hash map", hash_map(&scene))];
+        if count < COUNT {
+            sides.push(("brute force", brute_force(&scene)));
         } else {
-            ("sorted grid, two threads", ours(&scene, 2))
-        });
+            sides.push((&two_threads, ours(&scene, level, 2)));
+            sides.extend(others.iter().map(|(name, level)| (&**name, ours(&scene, *level, 1))));
+        }
         tables += &table::compare(criterion, &format!("boids {count}, a fish"), count, sides);
     }
-    let (some, many) = (scene(COUNT), scene(10 * COUNT));
-    tables +=
-        &table::closely(criterion, "boids, one thread over two", ours(&some, 1), ours(&some, 2));
-    tables +=
-        &table::closely(criterion, "boids, a million over 100,000", ours(&many, 1), ours(&some, 1));
 
-    let sides = vec![("columns", wander()), ("boxed objects", objects())];
+    let some = scene(COUNT);
+    let many = scene(10 * COUNT);
+    let one = || ours(&some, level, 1);
+    for (title, over, under) in [
+        ("boids, the hash map over the sorted grid", hash_map(&some), one()),
+        ("boids, one thread over two", one(), ours(&some, level, 2)),
+        ("boids, a million over 100,000", ours(&many, level, 1), one()),
+    ] {
+        tables += &table::closely(criterion, title, over, under);
+    }
+
+    let columns = format!("columns, {name}");
+    let sides = vec![(&*columns, wander(level)), ("boxed objects", objects())];
     tables += &table::compare(criterion, "wander, a fish", COUNT, sides);
     println!("{tables}");
 }
@@ -51,8 +73,9 @@ fn scene(count: usize) -> Vec<Fish> {
     school.fish().map(|(_, fish)| fish).collect()
 }
 
-fn ours(scene: &[Fish], threads: usize) -> Work<'static> {
+fn ours(scene: &[Fish], level: Level, threads: usize) -> Work<'static> {
     let mut school = Boids::new(scene.iter().copied());
+    school.set_level(level);
     table::on_threads(threads, move |runs| {
         time(|| (0..runs).for_each(|_| school.step(DT, Surroundings::default())))
     })
@@ -104,8 +127,9 @@ fn checked(scene: &[Fish], mut step: impl FnMut(&mut Vec<Fish>) + 'static) -> Wo
     Box::new(move |runs| time(|| (0..runs).for_each(|_| step(black_box(&mut school)))))
 }
 
-fn wander() -> Work<'static> {
+fn wander(level: Level) -> Work<'static> {
     let mut school = Wander::new(Wander::spawn(COUNT, 1234));
+    school.set_level(level);
     table::on_threads(1, move |runs| {
         time(|| (0..runs).for_each(|_| school.step(DT, Surroundings::default())))
     })

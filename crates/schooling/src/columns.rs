@@ -37,6 +37,13 @@ impl Vectors {
         [&self.0[0], &self.0[1], &self.0[2]]
     }
 
+    /// The first `len` rows. The compiler then knows that the columns have one length, so one bounds
+    /// check serves them all.
+    #[inline(always)]
+    pub fn first(&self, len: usize) -> [&[f32]; 3] {
+        [&self.0[0][..len], &self.0[1][..len], &self.0[2][..len]]
+    }
+
     pub fn set(&mut self, row: usize, vector: Vec3) {
         set_row(&mut self.parts(), row, vector);
     }
@@ -95,6 +102,7 @@ impl Columns {
         [self.positions.slices(), self.velocities.slices()]
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.positions.0[0].len()
     }

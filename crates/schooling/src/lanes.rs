@@ -18,6 +18,16 @@ impl<S: Simd> Lanes<S> {
         Self { x: S::f32s::splat(simd, x), y: S::f32s::splat(simd, y), z: S::f32s::splat(simd, z) }
     }
 
+    #[cfg(feature = "course")]
+    #[inline(always)]
+    pub fn from_fn(simd: S, vector_in: impl Fn(usize) -> Vec3) -> Self {
+        Self {
+            x: S::f32s::from_fn(simd, |lane| vector_in(lane).x),
+            y: S::f32s::from_fn(simd, |lane| vector_in(lane).y),
+            z: S::f32s::from_fn(simd, |lane| vector_in(lane).z),
+        }
+    }
+
     #[inline(always)]
     pub fn load(simd: S, [x, y, z]: [&[f32]; 3], row: usize) -> Self {
         Self { x: load(simd, &x[row..]), y: load(simd, &y[row..]), z: load(simd, &z[row..]) }
@@ -33,6 +43,12 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> S::f32s {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+    }
+
+    #[cfg(feature = "course")]
+    #[inline(always)]
+    pub fn is_finite(self) -> S::mask32s {
+        self.x.is_finite() & self.y.is_finite() & self.z.is_finite()
     }
 
     #[inline(always)]
@@ -73,6 +89,13 @@ impl<S: Simd> Sub for Lanes<S> {
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
     }
+}
+
+/// 1.0 in each lane that is true, and 0.0 in the others. A true lane has all its bits set, so one AND
+/// does this.
+#[inline(always)]
+pub fn one_if<S: Simd>(mask: S::mask32s) -> S::f32s {
+    (mask.to_vector() & 1.0_f32.to_bits().cast_signed()).bitcast()
 }
 
 /// The first values of `column`. If it ends too soon, the other lanes are 0.

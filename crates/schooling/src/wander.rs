@@ -55,6 +55,13 @@ impl Wander {
         self.level = if on { Level::new() } else { Level::fallback() };
     }
 
+    /// Chooses one instruction set, for the course's benchmarks.
+    #[cfg(feature = "course")]
+    #[doc(hidden)]
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
     /// Moves on by `dt` seconds, or by a minute if that is less, in the current rayon pool.
     ///
     /// # Panics

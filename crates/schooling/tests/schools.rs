@@ -3,6 +3,7 @@
 use dotlings_kit::Rng;
 use dotlings_kit::check::{CountingAllocator, count_allocations, on_threads};
 use glam::{Quat, Vec3};
+use jobs_simd::course::levels::levels;
 use schooling::course::plain;
 use schooling::{Boids, Fish, SPEED, Surroundings, Wander, look_rotation};
 
@@ -49,18 +50,16 @@ fn boids_see_exactly_the_neighbours_that_brute_force_does() {
     for seed in 0..150 {
         let (start, surroundings) = ragged_school(&mut Rng::with_seed(seed));
         let (expected, neighbours) = plain::boids(&start, DT, surroundings);
-        let mut school = Boids::new(start);
-        school.set_simd(seed % 3 > 0);
-        school.step(DT, surroundings);
-        assert_eq!(
-            (school.mean_neighbours() * expected.len() as f64).round(),
-            neighbours as f64,
-            "seed {seed}"
-        );
-        in_order(&school)
-            .into_iter()
-            .zip(expected)
-            .for_each(|(ours, plain)| assert_near(ours, plain, seed));
+        for (name, level) in levels() {
+            let mut school = Boids::new(start.iter().copied());
+            school.set_level(level);
+            school.step(DT, surroundings);
+            let seen = (school.mean_neighbours() * expected.len() as f64).round();
+            assert_eq!(seen, neighbours as f64, "seed {seed}, {name}");
+            for (ours, &plain) in in_order(&school).into_iter().zip(&expected) {
+                assert_near(ours, plain, seed);
+            }
+        }
     }
 }
 

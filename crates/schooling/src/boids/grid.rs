@@ -128,23 +128,36 @@ impl Grid {
 
     /// Runs of sorted rows that hold every fish in sight of the cells from `from` to `to`, and no
     /// fish twice.
+    ///
+    /// Each of nine lines of cells is one run. The lines do not overlap, so at most one of them
+    /// wraps round the end of the table and needs a second run. Otherwise the tenth run is empty.
     #[inline(always)]
-    pub fn runs_around(&self, [from, to]: [u32; 2]) -> [[Range<u32>; 2]; 9] {
+    pub fn runs_around(&self, [from, to]: [u32; 2]) -> [Range<u32>; 10] {
         let Layout { along_y, along_z, table, .. } = self.layout;
         // Counted from the lowest cell that matters, the nine lines come in rising order.
         let lowest = from.wrapping_sub(along_z + along_y + SLICES);
         let length = to - from + 2 * SLICES + 1;
         let mut covered = 0;
-        let mut runs = [const { [0..0, 0..0] }; 9];
-        for (line, runs) in (0..).zip(&mut runs) {
-            let start = line / 3 * along_z + line % 3 * along_y;
-            let (start, end) = (start.max(covered), (start + length).min(table));
-            covered = end;
-            let first = self.layout.wrap(lowest.wrapping_add(start));
-            let last = first + end.saturating_sub(start);
-            let row = |cell: u32| self.starts[cell as usize];
-            // The second run is what wraps round, and is nearly always empty.
-            *runs = [row(first)..row(last.min(table)), 0..row(last.saturating_sub(table))];
+        let row = |cell: u32| self.starts[cell as usize];
+        let mut runs = [const { 0..0 }; 10];
+        let mut count = 0;
+        for z in 0..3 {
+            for y in 0..3 {
+                let line = z * along_z + y * along_y;
+                let start = line.max(covered);
+                covered = (line + length).min(table);
+                let first = self.layout.wrap(lowest.wrapping_add(start));
+                let mut end = first + covered.saturating_sub(start);
+                let mut first_row = row(first);
+                if end > table {
+                    runs[count] = first_row..row(table);
+                    count += 1;
+                    first_row = 0;
+                    end -= table;
+                }
+                runs[count] = first_row..row(end);
+                count += 1;
+            }
         }
         runs
     }
@@ -179,7 +192,7 @@ mod tests {
             let position = |row: usize| positions.get(grid.order()[row] as usize);
             for row in 0..count {
                 let runs = grid.runs_around(grid.cells_of(row..row + 1));
-                for other in runs.into_iter().flatten().flatten() {
+                for other in runs.into_iter().flatten() {
                     let apart = (position(other as usize) - position(row)).abs();
                     assert!(apart.cmple(reach).all(), "{apart} among {count} fish");
                 }

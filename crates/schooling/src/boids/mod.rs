@@ -6,6 +6,7 @@
 
 mod grid;
 pub(crate) mod neighbours;
+mod short_list;
 pub(crate) mod sorted;
 pub(crate) mod species;
 pub(crate) mod steer;
@@ -91,6 +92,13 @@ impl Boids {
     /// portable code. The last bits may differ.
     pub fn set_simd(&mut self, on: bool) {
         self.level = if on { Level::new() } else { Level::fallback() };
+    }
+
+    /// Chooses one instruction set, for the course's tests and benchmarks.
+    #[cfg(feature = "course")]
+    #[doc(hidden)]
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
     }
 
     /// Moves on by `dt` seconds, or by [`LONGEST_STEP`] if that is less, in the current rayon pool.

@@ -50,8 +50,12 @@ fn gather<T: Copy>(from: &[T], order: &[u32], to: &mut [T]) {
     }
 }
 
+/// One loop copies all three axes, so that each row number is loaded and checked once.
 fn gather_vectors(from: &Vectors, order: &[u32], (x, y, z): Parts) {
-    for (from, to) in from.slices().into_iter().zip([x, y, z]) {
-        gather(from, order, to);
+    let [xs, ys, zs] = from.first(from.0[0].len());
+    for (((x, y), z), &row) in x.iter_mut().zip(y).zip(z).zip(order) {
+        *x = xs[row as usize];
+        *y = ys[row as usize];
+        *z = zs[row as usize];
     }
 }

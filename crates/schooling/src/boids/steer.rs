@@ -8,7 +8,7 @@ use glam::Vec3;
 use heightmap_noise::Random;
 use jobs_simd::jobs::parallel_for;
 
-use super::neighbours::{LIST, Neighbours};
+use super::neighbours::{Lists, Neighbours};
 use super::sorted::Sorted;
 use super::species::Species;
 use super::{BATCH, FARTHEST};
@@ -52,14 +52,15 @@ impl Step<'_> {
         let neighbours = Neighbours::new(self.school, &self.species, self.species.own_species);
         let count = positions.0.len();
         let mut seen_by_all = 0;
-        let mut list = [0; LIST];
+        let mut lists = Lists::EMPTY;
         for row in (0..count).step_by(S::f32s::LEN) {
             let rows = first + row..first + count.min(row + S::f32s::LEN);
             let position = Lanes::load(simd, fish.positions.slices(), rows.start);
             let velocity = Lanes::load(simd, fish.velocities.slices(), rows.start);
             let cells = grid.cells_of(rows.clone());
-            let sums = neighbours.look_around(simd, cells, position, &mut list);
-            for &seen in &sums.seen.as_slice()[..rows.len()] {
+            let sums = neighbours.look_around(simd, cells, position, &mut lists);
+            let seen: S::i32s = sums.seen.to_int();
+            for &seen in &seen.as_slice()[..rows.len()] {
                 seen_by_all += u64::from(seen as u32 - 1);
             }
 

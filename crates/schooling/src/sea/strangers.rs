@@ -6,7 +6,7 @@ use glam::Vec3;
 use jobs_simd::jobs::parallel_for;
 
 use crate::boids::BATCH;
-use crate::boids::neighbours::{LIST, Neighbours};
+use crate::boids::neighbours::{Lists, Neighbours};
 use crate::boids::sorted::Sorted;
 use crate::columns::{Parts, Vectors};
 use crate::lanes::Lanes;
@@ -31,12 +31,12 @@ impl Reaction<'_> {
     fn add_to_batch<S: Simd>(&self, simd: S, first: usize, accelerations: &mut Parts) {
         let Sorted { fish, grid, .. } = self.observers;
         let count = accelerations.0.len();
-        let mut list = [0; LIST];
+        let mut lists = Lists::EMPTY;
         for row in (0..count).step_by(S::f32s::LEN) {
             let rows = first + row..first + count.min(row + S::f32s::LEN);
             let position = Lanes::load(simd, fish.positions.slices(), rows.start);
             let velocity = Lanes::load(simd, fish.velocities.slices(), rows.start);
-            let sums = self.strangers.look_around(simd, grid.cells_of(rows), position, &mut list);
+            let sums = self.strangers.look_around(simd, grid.cells_of(rows), position, &mut lists);
             let reaction = self.strangers.acceleration(simd, &sums, velocity, 0.0);
 
             let has_no_direction = sums.crowding.dot(sums.crowding).simd_eq(0.0);
