@@ -6,4 +6,5 @@ pub mod objects;
 pub mod plain;
 pub mod scenes;
 mod sprite;
+mod studio;
 pub mod tank;

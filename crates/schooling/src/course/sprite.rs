@@ -15,8 +15,10 @@ const OUTLINE: [(f32, f32); 6] =
 pub struct Sprite {
     pub middle: Vec2,
     /// From the middle to the nose.
-    pub to_nose: Vec2,
+    pub along: Vec2,
     /// From the middle to the belly.
+    pub across: Vec2,
+    /// The length of `across`.
     pub girth: f32,
     pub depth: f32,
     pub colour: Colour,
@@ -24,31 +26,35 @@ pub struct Sprite {
 
 impl Sprite {
     /// Adds the fish at a level of detail that suits its size. In a crowd, it has at most 3 triangles.
-    #[inline]
+    #[inline(always)]
     pub fn add_to(&self, shapes: &mut Shapes, is_in_crowd: bool) {
-        // A thinner fish would flicker, as it slipped between the centres of the pixels.
-        let girth = self.girth.max(0.7);
-        let heading = self.to_nose.normalize_or(Vec2::X);
-        // Seen from the front, a fish is still as long as it is wide.
-        let along = heading * self.to_nose.length().max(girth);
-        let across = heading.perp() * girth.copysign(heading.x);
-        let mut add = |[a, b, c]: [(f32, f32); 3], light: f32| {
-            let place = |(x, y): (f32, f32)| (self.middle + along * x + across * y).into();
-            let corners = [place(a), place(b), place(c)];
-            shapes.triangle_at_depth(corners, self.depth, NIGHT.mix(self.colour, light));
-        };
-
-        if girth < 1.8 {
-            add([(0.9, -0.9), (0.9, 0.9), (-1.1, 0.0)], 0.92);
-        } else if girth < 2.6 || is_in_crowd {
-            add([(1.1, 0.0), (0.25, -1.25), (-0.8, 0.0)], 0.75);
-            add([(1.1, 0.0), (0.25, 1.25), (-0.8, 0.0)], 0.98);
-            add([(-0.4, 0.0), (-1.0, -0.9), (-1.0, 0.9)], 0.85);
-        } else if girth < 7.0 {
-            add_large_fish(&[(0.0, 1.0)], add);
+        if self.girth < 1.8 {
+            self.add_part(shapes, [(0.9, -0.9), (0.9, 0.9), (-1.1, 0.0)], 0.92);
         } else {
-            add_large_fish(&[(0.0, 0.5), (0.5, 1.0)], add);
+            self.add_in_parts(shapes, is_in_crowd);
         }
+    }
+
+    /// This is not inlined, so that it is not compiled again for each instruction set.
+    #[inline(never)]
+    fn add_in_parts(&self, shapes: &mut Shapes, is_in_crowd: bool) {
+        if self.girth < 2.6 || is_in_crowd {
+            self.add_part(shapes, [(1.1, 0.0), (0.25, -1.25), (-0.8, 0.0)], 0.75);
+            self.add_part(shapes, [(1.1, 0.0), (0.25, 1.25), (-0.8, 0.0)], 0.98);
+            self.add_part(shapes, [(-0.4, 0.0), (-1.0, -0.9), (-1.0, 0.9)], 0.85);
+        } else {
+            let stripes: &[_] =
+                if self.girth < 7.0 { &[(0.0, 1.0)] } else { &[(0.0, 0.5), (0.5, 1.0)] };
+            add_large_fish(stripes, |corners, light| self.add_part(shapes, corners, light));
+        }
+    }
+
+    /// Adds a triangle in the sprite's own coordinates, with a light from 0 to 1.
+    #[inline(always)]
+    fn add_part(&self, shapes: &mut Shapes, [a, b, c]: [(f32, f32); 3], light: f32) {
+        let place = |(x, y): (f32, f32)| (self.middle + self.along * x + self.across * y).into();
+        let corners = [place(a), place(b), place(c)];
+        shapes.triangle_at_depth(corners, self.depth, NIGHT.mix(self.colour, light));
     }
 }
 

@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use dotlings_kit::batch::Batch;
-use dotlings_kit::camera::{Camera, Projection};
+use dotlings_kit::camera::Camera;
 use dotlings_kit::palette::{CORAL, Colour, GREY, NIGHT, WHITE};
 use dotlings_kit::{Canvas, Input, Key, Point};
+use fearless_simd::Level;
 use glam::{Vec2, Vec3};
 
-use super::sprite::Sprite;
+use super::studio::Studio;
 
 pub const SILVER: Colour = Colour(0xdc_f4_f7);
 /// The colour of a flank that the light misses.
@@ -17,6 +18,8 @@ pub const BACK: Colour = Colour(0x1b_6f_8c);
 pub const SHALLOWS: Colour = Colour(0x14_45_66);
 /// The focal length, in heights of the canvas.
 const FOCAL: f32 = 1.25;
+/// The depth of the near plane, in metres.
+pub(super) const NEAR: f32 = 1.0;
 /// Radians a second.
 const DRIFT: f32 = 0.06;
 /// With more fish than this, each is drawn with fewer triangles.
@@ -95,50 +98,27 @@ impl Tank {
         count: usize,
         swimmer_at: impl Fn(usize) -> Swimmer + Sync,
     ) -> usize {
-        let lens = self.lens(canvas.size());
+        let studio = self.studio(canvas.size(), count);
         let lost = AtomicUsize::new(0);
         let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         batch.draw(canvas, &self.camera(), |frame| {
             frame.background(water);
-            frame.par_for_each(count, |index, shapes| {
-                let swimmer = swimmer_at(index);
-                if !(swimmer.position.is_finite() && swimmer.forward.is_finite()) {
-                    lost.fetch_add(1, Ordering::Relaxed);
-                }
-                if let Some(sprite) = self.sprite(swimmer, &lens, shapes.projection()) {
-                    sprite.add_to(shapes, count > CROWD);
-                }
+            frame.par_for_ranges(count, |indices, shapes| {
+                lost.fetch_add(studio.add(indices, &swimmer_at, shapes), Ordering::Relaxed);
             });
         });
         lost.into_inner()
     }
 
-    #[inline]
-    fn sprite(&self, swimmer: Swimmer, lens: &Lens, projection: &Projection) -> Option<Sprite> {
-        let forward = swimmer.forward.normalize_or(Vec3::Z);
-        let seen = projection.project(swimmer.position)?;
-        let nose = projection.project(swimmer.position + forward * (self.fish_length / 2.0))?;
-        let middle = Vec2::from(seen.point);
-
-        // A flank flashes as it turns to the light, so that a turn can be seen to run through a school.
-        let flash = forward.dot(lens.right * 0.8 + lens.up * 0.6) * 0.5 + 0.5;
-        let mut haze = (seen.depth - lens.distance) / (2.2 * self.radius) + 0.4;
-        let mut back = BACK;
-        if swimmer.colour != SILVER {
-            // A fish of another colour is marked, and keeps more of it.
-            back = BACK.mix(swimmer.colour, 0.7);
-            haze *= 0.6;
+    pub(super) fn studio(&self, size: (usize, usize), count: usize) -> Studio {
+        let Self { fish_length, radius, .. } = *self;
+        Studio {
+            lens: self.lens(size),
+            fish_length,
+            radius,
+            is_crowded: count > CROWD,
+            level: Level::new(),
         }
-        let lit = back.mix(swimmer.colour, 0.25 + 0.75 * flash * flash);
-        let down = middle.y / (2.0 * lens.middle.y);
-
-        Some(Sprite {
-            middle,
-            to_nose: Vec2::from(nose.point) - middle,
-            girth: 0.13 * self.fish_length * seen.scale,
-            depth: seen.depth,
-            colour: lit.mix(water(down), haze.min(0.85)),
-        })
     }
 
     /// Draws a ring of `metres` around a place, over the fish.
@@ -168,7 +148,7 @@ impl Tank {
     fn camera(&self) -> Camera {
         let mut camera = Camera::look_at(self.eye(), self.centre);
         camera.field_of_view = 2.0 * (0.5 / FOCAL).atan();
-        camera.near = 1.0;
+        camera.near = NEAR;
         camera
     }
 
@@ -187,8 +167,7 @@ impl Tank {
 }
 
 /// The colour of the water, from 0 at the top of the canvas to 1 at the bottom.
-#[inline]
-fn water(down: f32) -> Colour {
+pub(super) fn water(down: f32) -> Colour {
     SHALLOWS.mix(NIGHT, down.max(0.0).sqrt())
 }
 
@@ -258,6 +237,21 @@ mod tests {
             assert!(canvas == empty);
             assert_eq!(tank.draw(&mut canvas, [swimmer(Vec3::ZERO)]), 0);
             assert!(canvas != empty, "with a radius of {radius}");
+        }
+    }
+
+    #[test]
+    fn a_fish_is_drawn_wherever_it_is_in_the_list() {
+        let swimmer = |position| Swimmer { position, forward: Vec3::X, colour: SILVER };
+        let tank = Tank::new(6.0);
+        let mut alone = Canvas::new(80, 60);
+        tank.draw(&mut alone, [swimmer(Vec3::X)]);
+        for (index, count) in [(0, 3), (6, 7), (31, 33), (32, 33), (300, 601), (600, 601)] {
+            let mut school = vec![swimmer(Vec3::INFINITY); count];
+            school[index] = swimmer(Vec3::X);
+            let mut canvas = Canvas::new(80, 60);
+            assert_eq!(tank.draw(&mut canvas, school), count - 1);
+            assert!(canvas == alone, "fish {index} of {count}");
         }
     }
 }
