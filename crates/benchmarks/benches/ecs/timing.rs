@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 
 /// A sample repeats the work until it takes this long, so that reading the clock does not count.
 const SHORTEST_SAMPLE: Duration = Duration::from_micros(500);
-/// A turn has room for several samples. The first one brings the side's data back into the cache.
-const TURN: Duration = Duration::from_millis(15);
+/// The first sample of a turn brings the side's data back into the cache. Turns are short, so that
+/// every side gets a part of each quiet moment.
+const SAMPLES_A_TURN: usize = 4;
+/// A turn ends early once it has taken this long.
+const LONGEST_TURN: Duration = Duration::from_millis(20);
 /// The sides take turns for this long, and for at least `FEWEST_ROUNDS`.
 const ROW: Duration = Duration::from_millis(1500);
 const FEWEST_ROUNDS: usize = 3;
@@ -51,14 +54,22 @@ struct Sampler {
 impl Sampler {
     fn take_turn(&mut self) {
         let clock = Instant::now();
-        while clock.elapsed() < TURN || self.best_nanos.is_infinite() {
-            let took = (self.work)(self.runs);
-            if took < SHORTEST_SAMPLE {
-                self.runs *= 2;
-            } else {
-                let nanos = took.as_secs_f64() * 1e9 / self.runs as f64;
-                self.best_nanos = self.best_nanos.min(nanos);
+        for _ in 0..SAMPLES_A_TURN {
+            self.best_nanos = self.best_nanos.min(self.sample());
+            if clock.elapsed() > LONGEST_TURN {
+                break;
             }
+        }
+    }
+
+    /// Nanoseconds for one run.
+    fn sample(&mut self) -> f64 {
+        loop {
+            let took = (self.work)(self.runs);
+            if took >= SHORTEST_SAMPLE {
+                return took.as_secs_f64() * 1e9 / self.runs as f64;
+            }
+            self.runs *= 2;
         }
     }
 }
