@@ -1,6 +1,8 @@
 //! One generation of Life: the engine against a plain loop, Golly's QuickLife, and its own limits.
 //! The results of the first two are checked against the engine's before they are timed.
 //!
+//! The engine is held to AVX2 where the processor has it, except in the rows that say otherwise.
+//!
 //! QuickLife is timed through the `bgolly` program (Debian's `golly`), and left out without it.
 
 #[path = "common/table.rs"]
@@ -14,7 +16,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use jobs_simd::course::{plain, step_band};
+use fearless_simd::Level;
+use jobs_simd::course::{levels, plain, step_band};
 use jobs_simd::life::{Edges, Grid, Life, Pattern, Rule, Size, write_rle};
 
 use crate::turns::{Work, time};
@@ -23,22 +26,25 @@ use crate::turns::{Work, time};
 const GENERATIONS: u32 = 100;
 
 fn life(criterion: &mut Criterion) {
+    let avx2 = levels::levels().into_iter().find(|&(name, _)| name == "AVX2");
+    let (level_name, level) = avx2.unwrap_or(("widest", Level::new()));
     let mut tables = String::new();
-    for side in [1000, 5000, 7000] {
+    for side in [1000, 4096, 7000] {
+        let name = format!("life {side} {level_name}");
         let size = Size::new(side, side).unwrap();
         let soup = Grid::random(size, 1);
-        let game = |start: Grid| Life::new(start, Rule::CONWAY, Edges::Dead);
-        let (mut portable, mut high_life) = (game(soup.clone()), game(soup.clone()));
-        portable.set_simd(false);
-        high_life.set_rule("B36/S23".parse().unwrap());
+        let conway = |level| game(&soup, "B3/S23", level);
 
         let mut sides = vec![
-            ("engine", engine(game(soup.clone()), 1)),
+            ("engine", engine(conway(level), 1)),
             ("copying the bits", copy(side)),
-            ("engine, two threads", engine(game(soup.clone()), 2)),
-            ("engine, portable", engine(portable, 1)),
-            ("engine, B36/S23", engine(high_life, 1)),
-            ("engine, five gliders", engine(game(gliders(size)), 1)),
+            ("engine, two threads", engine(conway(level), 2)),
+            ("engine, widest vectors", engine(conway(Level::new()), 1)),
+            ("engine, portable", engine(conway(Level::fallback()), 1)),
+            ("engine, B36/S23", engine(game(&soup, "B36/S23", level), 1)),
+            // This rule tells eight neighbours from none, which is the most work that a rule needs.
+            ("engine, B3678/S34678", engine(game(&soup, "B3678/S34678", level), 1)),
+            ("engine, five gliders", engine(game(&gliders(size), "B3/S23", level), 1)),
         ];
         if side < 7000 {
             sides.extend(quicklife(&soup).map(|work| ("QuickLife", work)));
@@ -46,12 +52,12 @@ fn life(criterion: &mut Criterion) {
         if side == 1000 {
             sides.push(("plain loop", plain_loop(&soup)));
         }
-        tables += &table::compare(criterion, &format!("life {side}"), 1, sides);
+        tables += &table::compare(criterion, &name, 1, sides);
         tables += &table::closely(
             criterion,
-            &format!("life {side}, engine over its kernel alone"),
-            engine(game(soup), 1),
-            bare_kernel(side),
+            &format!("{name}, engine over its kernel alone"),
+            engine(conway(level), 1),
+            bare_kernel(side, level),
         );
     }
     println!("{tables}");
@@ -60,6 +66,12 @@ fn life(criterion: &mut Criterion) {
 /// A run is one generation, as a share of the first hundred.
 fn share(hundred: Duration, runs: u64) -> Duration {
     hundred.mul_f64(runs as f64 / f64::from(GENERATIONS))
+}
+
+fn game(start: &Grid, rule: &str, level: Level) -> Life {
+    let mut life = Life::new(start.clone(), rule.parse().unwrap(), Edges::Dead);
+    levels::hold_to(&mut life, level);
+    life
 }
 
 fn engine(mut start: Life, threads: usize) -> Work<'static> {
@@ -84,16 +96,16 @@ fn gliders(size: Size) -> Grid {
     grid
 }
 
-/// What tiles cost: the engine's kernel over the same bands, without their books or a border.
-fn bare_kernel(side: usize) -> Work<'static> {
-    let (stride, level) = (side.div_ceil(64), fearless_simd::Level::new());
+/// What tiles cost: the engine's kernel over the same bands, without tracking tiles or edges.
+fn bare_kernel(side: usize, level: Level) -> Work<'static> {
+    let stride = (side + 2).div_ceil(64);
     let mut current: Vec<u64> = (0..(side + 4) * stride).map(|word| word as u64).collect();
     let mut next = current.clone();
     let mut step = move || {
         for (band, rows) in next[8 + stride..][..side * stride].chunks_mut(32 * stride).enumerate()
         {
             let source = &current[7 + band * 32 * stride..];
-            step_band(level, Rule::CONWAY, source, rows, stride, 0..stride);
+            step_band(level, Rule::CONWAY, source, rows, stride, 0..side.div_ceil(64));
         }
         std::mem::swap(black_box(&mut current), &mut next);
     };

@@ -76,9 +76,9 @@ fn history(seed: u64) {
                 });
                 model = Model(moved.collect());
             }
-            1 => game
-                .life_mut()
-                .set_rule(["B3/S23", "B36/S23", "B3/S2"][rng.usize(..3)].parse().unwrap()),
+            1 => game.life_mut().set_rule(
+                ["B3/S23", "B36/S23", "B3/S2", "B38/S238"][rng.usize(..4)].parse().unwrap(),
+            ),
             2..6 => {
                 for (x, y) in glider(&mut rng, size) {
                     game.life_mut().set(x, y, true);

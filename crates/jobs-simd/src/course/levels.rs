@@ -3,6 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use crate::life::Life;
+
+/// Makes a game use one instruction set, so that a benchmark can compare like with like.
+pub fn hold_to(life: &mut Life, level: Level) {
+    life.level = level;
+}
+
 /// Every instruction set, the number of `T`s in one of its vectors, and a sentence that states it.
 pub fn with_lanes<T>() -> impl Iterator<Item = (Level, usize, String)> {
     fn bytes<S: Simd>(_: S) -> usize {

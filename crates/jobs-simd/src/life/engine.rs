@@ -23,7 +23,7 @@ pub struct Life {
     rule: Rule,
     edges: Edges,
     generation: u64,
-    level: Level,
+    pub(crate) level: Level,
 }
 
 /// What a step writes to: the words of the other grid, and the changed tiles of each band.
@@ -233,10 +233,33 @@ mod tests {
 
     #[test]
     fn each_single_count_matches_the_plain_loop_from_b0_to_s8() {
-        let start = Grid::random(Size::new(130, 70).unwrap(), 3);
+        let start = every_block(0);
         for count in 0..=8 {
             for rule in [format!("B{count}/S"), format!("B/S{count}")] {
                 assert_steps_as_the_plain_loop(&start, rule.parse().unwrap(), Edges::Dead, 1);
+            }
+        }
+    }
+
+    /// A grid with each of the 512 blocks of 3×3 cells, side by side, from row `top` down.
+    fn every_block(top: usize) -> Grid {
+        let mut grid = Grid::new(Size::new(3 * 512, top + 3).unwrap());
+        for block in 0..512 {
+            for cell in 0..9 {
+                grid.set(3 * block + cell % 3, top + cell / 3, block >> cell & 1 == 1);
+            }
+        }
+        grid
+    }
+
+    #[test]
+    fn every_block_matches_the_plain_loop_in_both_rows_of_a_pair() {
+        let mut rng = Rng::with_seed(5);
+        let mut rules = vec![Rule::CONWAY];
+        rules.extend((0..40).map(|_| random_rule(&mut rng)));
+        for start in [every_block(0), every_block(1)] {
+            for &rule in &rules {
+                assert_steps_as_the_plain_loop(&start, rule, Edges::Dead, 1);
             }
         }
     }

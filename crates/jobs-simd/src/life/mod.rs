@@ -1,11 +1,13 @@
 //! Life on a finite grid, under any two-state rule, with its pattern files.
 
+mod adders;
 mod background;
 mod density;
 mod engine;
 mod error;
 mod grid;
 pub(crate) mod kernel;
+mod laws;
 mod part;
 mod pattern;
 mod rule;

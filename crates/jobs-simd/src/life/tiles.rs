@@ -12,10 +12,11 @@ use std::ops::Range;
 use super::{Edges, Size};
 
 /// Rows in a band. The kernel crosses them once for each strip, so they should stay in the
-/// first-level cache; and it reads two more, so they should not be few.
+/// first-level cache; and it reads two more, so they should not be few. It takes them in pairs.
 pub const BAND_ROWS: usize = 32;
-/// A multiple of every vector's width, so that only a row's last tile can end within a vector.
-const LINE_WORDS: usize = 8;
+/// Words in a cache line. This is a multiple of every vector's width, so only a row's last tile can
+/// end within a vector.
+pub const LINE_WORDS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Tiles {
