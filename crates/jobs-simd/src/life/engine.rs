@@ -221,7 +221,7 @@ mod tests {
         let mut rng = Rng::with_seed(7);
         let widths = [1, 2, 3, 62, 63, 64, 65, 127, 128, 129, 510, 511, 512, 513, 575, 640, 1025];
         for width in widths {
-            for height in [1, 2, 3, BAND_ROWS, BAND_ROWS + 1] {
+            for height in [1, 2, 3, 19, BAND_ROWS, BAND_ROWS + 1] {
                 let start = Grid::random(Size::new(width, height).unwrap(), rng.u64(..));
                 for edges in [Edges::Dead, Edges::Wrap] {
                     assert_steps_as_the_plain_loop(&start, Rule::CONWAY, edges, 3);

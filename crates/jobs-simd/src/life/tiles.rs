@@ -11,8 +11,7 @@ use std::ops::Range;
 
 use super::{Edges, Size};
 
-/// Rows in a band. The kernel crosses them once for each strip, so they should stay in the
-/// first-level cache; and it reads two more, so they should not be few. It takes them in pairs.
+/// Rows in a band. Fewer would let more cells sleep, but there would be more tiles to keep track of.
 pub const BAND_ROWS: usize = 32;
 /// Words in a cache line. This is a multiple of every vector's width, so only a row's last tile can
 /// end within a vector.
