@@ -20,7 +20,6 @@ use fearless_simd::{Level, dispatch};
 use super::Rule;
 use super::adders::{Bits, Pair, Row};
 use super::laws::{Conway, Law, Polynomial, Selects, needs_eights};
-use super::tiles::LINE_WORDS;
 
 /// The length of a strip. One pass, and the next that it prefetches, should fit in the first-level
 /// cache. But each strip reads two rows more than it writes, so it should not be short.
@@ -56,12 +55,19 @@ fn walk_any_rule<S: Simd, const EIGHTS: bool>(
     stride: usize,
     words: Range<usize>,
 ) {
-    match simd.level() {
+    if is_sse_or_avx2(simd.level()) {
+        walk_band(simd, Polynomial::<S, EIGHTS>::new(simd, rule), source, band, stride, words);
+    } else {
+        walk_band(simd, Selects::<S, EIGHTS>::new(simd, rule), source, band, stride, words);
+    }
+}
+
+#[inline(always)]
+fn is_sse_or_avx2(level: Level) -> bool {
+    match level {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Sse2(_) | Level::Sse4_2(_) | Level::Avx2(_) => {
-            walk_band(simd, Polynomial::<S, EIGHTS>::new(simd, rule), source, band, stride, words)
-        }
-        _ => walk_band(simd, Selects::<S, EIGHTS>::new(simd, rule), source, band, stride, words),
+        Level::Sse2(_) | Level::Sse4_2(_) | Level::Avx2(_) => true,
+        _ => false,
     }
 }
 
@@ -136,7 +142,7 @@ fn walk_strips<S: Simd>(
 fn prefetch(address: &mut *const u64, words: usize) {
     // Stable Rust has no prefetch for other processors.
     #[cfg(target_arch = "x86_64")]
-    for line in (0..words).step_by(LINE_WORDS) {
+    for line in (0..words).step_by(super::tiles::LINE_WORDS) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 has this instruction, and it never faults, whatever the address. The
         // last band of every test asks for lines beyond its grid.
