@@ -106,7 +106,7 @@ impl Commands {
         self.run(move |world| {
             let is_same_world = world.storage.share_supply().is(&supply);
             assert!(is_same_world, "`spawn_with_handle` was recorded for a different world");
-            world.storage.spawner(0)(components, Some(entity));
+            world.storage.spawn(components, Some(entity));
         });
         entity
     }

@@ -85,11 +85,13 @@ impl Entities {
     pub fn create(&mut self, entity: Entity, location: Location) {
         let index = entity.index as usize;
         let slot = Slot { generation: entity.generation, packed: self.pack(location) };
-        // Reserved handles can arrive out of order, so there may be a gap to fill.
-        while self.slots.len() <= index {
-            self.slots.push(Slot::EMPTY);
+        if index == self.slots.len() {
+            self.slots.push(slot);
+        } else {
+            // Reserved handles can arrive out of order, so there may be a gap to fill.
+            self.slots.resize(self.slots.len().max(index + 1), Slot::EMPTY);
+            self.slots[index] = slot;
         }
-        self.slots[index] = slot;
         self.len += 1;
     }
 

@@ -79,7 +79,7 @@ impl World {
     /// If two of them have the same type, or if together they do not fit in a chunk.
     #[inline]
     pub fn spawn(&mut self, components: impl Bundle) -> Entity {
-        self.storage.spawner(0)(components, None)
+        self.storage.spawn(components, None)
     }
 
     /// As [`spawn`](Self::spawn) for each, but quicker.
@@ -87,9 +87,7 @@ impl World {
     /// # Panics
     /// As `spawn` does.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
-        let bundles = bundles.into_iter();
-        let mut spawn = self.storage.spawner(bundles.size_hint().0);
-        bundles.map(|bundle| spawn(bundle, None)).collect()
+        self.storage.spawn_batch(bundles.into_iter())
     }
 
     /// Destroys an entity and drops its components. Returns `false` if it was gone already.
@@ -305,6 +303,7 @@ impl World {
     /// # Errors
     /// [`Error::NoSuchEntity`] if the entity has been despawned, and [`Error::MissingComponent`] if
     /// it has no `T`.
+    #[inline]
     pub fn set_enabled<T: Component>(
         &mut self,
         entity: Entity,

@@ -66,7 +66,7 @@ fn every_way_of_reading_agrees_after_random_changes() {
 fn a_view_finds_entities_whose_chunks_are_far_apart() {
     let mut world = World::new();
     let first = world.spawn((Number(1),));
-    let between = world.spawn_batch((0..31 * 128).map(|_| (Tag,)));
+    let between = world.spawn_batch((0..255 * 128).map(|_| (Tag,)));
     let last = world.spawn((Number(2), Tag));
     let view = world.read::<&Number>().view();
     let found = [first, between[0], last].map(|entity| view.read(entity).map(|number| number.0));
@@ -78,7 +78,7 @@ fn a_view_finds_every_row_of_slabs_that_have_high_numbers() {
     let mut world = World::with_slabs();
     let early = world.spawn((Number(0), Tag));
     // Each shared value takes a slab of its own.
-    let strangers = world.spawn_batch((0..100).map(|_| (Tag,)));
+    let strangers = world.spawn_batch((0..300).map(|_| (Tag,)));
     for (value, &stranger) in strangers.iter().enumerate() {
         world.set_shared(stranger, value).unwrap();
     }

@@ -9,6 +9,8 @@ use crate::storage::Piece;
 /// The direct table may have this many entries for each slab that the query matches. So the size of
 /// a view depends on what the query matches, and not on the size of the world.
 const ENTRIES_FOR_EACH_SLAB: usize = 16;
+/// Any view may have this many entries more. They are quicker to fill than the other table is to build.
+const SPARE_ENTRIES: usize = 128;
 
 /// The entities of a [`Query`], by handle.
 pub struct View<'w, Q: Fetch> {
@@ -32,7 +34,7 @@ impl<'w, Q: Fetch, F: Filter> Query<'w, Q, F> {
     /// That takes allocations and a visit to each chunk of the query, and marks all that `Q` could write as
     /// changed.
     pub fn view(self) -> View<'w, Q> {
-        let most_entries = self.candidates().count() * ENTRIES_FOR_EACH_SLAB;
+        let most_entries = SPARE_ENTRIES + self.candidates().count() * ENTRIES_FOR_EACH_SLAB;
         let mut direct = Vec::new();
         let mut others = PiecesBuilder::default();
         for (places, number) in self.candidates() {

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SaveError;
-use crate::storage::{Archetype, ComponentId, SharedValue, Storage, Values};
-use crate::{Component, Entity, Resources};
+use crate::storage::{Archetype, ComponentId, SharedValue, Slab, Storage, Values};
+use crate::{Component, Resources};
 
 pub type Encoded = postcard::Result<Vec<u8>>;
 /// The error says why the bytes could not be read.
@@ -60,7 +60,8 @@ impl<C> Named<C> {
 
 pub struct ComponentCodec {
     pub register: fn(&mut Storage) -> ComponentId,
-    pub encode: fn(&Storage, &[Entity]) -> Encoded,
+    /// Writes the values in one column of a slab.
+    pub encode: fn(&Slab, usize) -> Encoded,
     /// Reads exactly this many values.
     pub decode: fn(&[u8], usize) -> Decoded<Column>,
 }
@@ -69,9 +70,10 @@ impl ComponentCodec {
     pub fn of<T: Component + Serialize + DeserializeOwned>() -> Self {
         Self {
             register: |storage| storage.registry.register::<T>(),
-            encode: |storage, entities| {
-                let mut values = entities.iter().filter_map(|&entity| storage.get::<T>(entity));
-                values.try_fold(Vec::new(), |bytes, value| postcard::to_extend(value, bytes))
+            encode: |slab, column| {
+                let values = slab.values::<T>(column);
+                let bytes = Vec::with_capacity(size_of_val(values));
+                values.iter().try_fold(bytes, |bytes, value| postcard::to_extend(value, bytes))
             },
             decode: |bytes, count| Ok(Box::new(decode_many::<T>(bytes, count)?.into_iter())),
         }

@@ -40,6 +40,8 @@ pub struct SavedSlab {
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedColumn {
+    /// Without `serde_bytes`, serde would copy these one at a time.
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub disabled_rows: Vec<usize>,
 }

@@ -188,7 +188,7 @@ impl SaveFormat {
         }
         for &number in &table.slabs {
             let slab = &storage.slabs()[number];
-            saved.slabs.push(save_slab(storage, slab, &saved.components, &codecs)?);
+            saved.slabs.push(save_slab(slab, &saved.components, &codecs)?);
         }
         Ok(saved)
     }
@@ -225,15 +225,17 @@ impl SaveFormat {
 }
 
 fn save_slab(
-    storage: &Storage,
     slab: &Slab,
     names: &[String],
     codecs: &[&ComponentCodec],
 ) -> Result<SavedSlab, SaveError> {
     let mut columns = Vec::new();
     for (column, (name, codec)) in names.iter().zip(codecs).enumerate() {
-        let bytes = (codec.encode)(storage, slab.entities()).map_err(SaveError::writing(name))?;
-        let disabled_rows = (0..slab.len()).filter(|&row| !slab.is_enabled(column, row)).collect();
+        let bytes = (codec.encode)(slab, column).map_err(SaveError::writing(name))?;
+        let mut disabled_rows = Vec::new();
+        if slab.uses_masks() {
+            disabled_rows.extend((0..slab.len()).filter(|&row| !slab.is_enabled(column, row)));
+        }
         columns.push(SavedColumn { bytes, disabled_rows });
     }
     Ok(SavedSlab { size: slab.size(), entities: slab.entities().to_vec(), columns })

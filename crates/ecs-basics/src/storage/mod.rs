@@ -15,6 +15,7 @@ mod piece;
 #[cfg(feature = "save")]
 mod restore;
 mod slab;
+mod spawn;
 mod stamps;
 mod tables;
 
@@ -39,7 +40,7 @@ pub use self::stamps::Version;
 pub use self::tables::Table;
 use self::tables::Tables;
 use crate::entities::{Entities, Location};
-use crate::handles::{SharedSupply, Supply};
+use crate::handles::SharedSupply;
 use crate::{Entity, Error};
 
 pub struct Storage {
@@ -117,39 +118,6 @@ impl Storage {
 
     pub fn share_supply(&mut self) -> &SharedSupply {
         self.entities.share_supply()
-    }
-
-    /// Makes room for `count` entities, and returns a function that spawns one. The table is looked
-    /// up once, however often that is called.
-    ///
-    /// If the function is given a handle, that must be an unused one from this storage's supply.
-    #[inline]
-    pub fn spawner<B: Bundle>(&mut self, count: usize) -> impl FnMut(B, Option<Entity>) -> Entity {
-        let Self { registry, entities, tables, bundles, now, .. } = self;
-        let (table, places) = &*bundles.entry(TypeId::of::<B>()).or_insert_with(|| {
-            let ids = bundle::ids_of::<B>(registry);
-            let table = tables.find(registry, ids.clone(), Vec::new()).unwrap_or_else(|error| {
-                panic!("cannot spawn `{}`: {error}", std::any::type_name::<B>())
-            });
-            let archetype = &tables.tables[table].archetype;
-            let places = ids.iter().map(|&id| archetype.place(id).expect("the table has it"));
-            (table, places.collect())
-        });
-        entities.reserve(count);
-        move |bundle, reserved| {
-            let entity = reserved.unwrap_or_else(|| entities.with_supply(Supply::take));
-            let number = tables.slab_with_room(*table, *now);
-            let slab = &mut tables.slabs[number];
-            let row = slab.len();
-            entities.create(entity, Location { slab: number, row });
-            // SAFETY: the slab has room, and its archetype is exactly the bundle's components.
-            unsafe {
-                slab.push(entity, *now);
-                bundle.write(slab, places, row);
-            }
-            tables.grew(number);
-            entity
-        }
     }
 
     #[inline]
@@ -307,6 +275,7 @@ impl Storage {
         Ok(())
     }
 
+    #[inline]
     pub fn set_enabled(
         &mut self,
         entity: Entity,

@@ -88,7 +88,12 @@ impl Slab {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.len == self.size * self.archetype.capacity
+        self.free_rows() == 0
+    }
+
+    #[inline]
+    pub fn free_rows(&self) -> usize {
+        self.size * self.archetype.capacity - self.len
     }
 
     #[inline]
@@ -124,6 +129,19 @@ impl Slab {
     pub fn entities(&self) -> &[Entity] {
         // SAFETY: the invariant covers these rows. Nothing writes to this array through a `&Slab`.
         unsafe { std::slice::from_raw_parts(self.array(CHUNK_HEADER), self.len) }
+    }
+
+    /// The values in a column.
+    ///
+    /// # Panics
+    /// If they are not `T`s.
+    #[cfg(feature = "save")]
+    pub fn values<T: 'static>(&self, column: usize) -> &[T] {
+        let Column { info, place } = &self.archetype.columns[column];
+        assert_eq!(info.type_id, Some(std::any::TypeId::of::<T>()));
+        // SAFETY: the column holds `T`s, and the invariant covers these rows. A query that writes
+        // holds the `&mut World`, so none exists while a save borrows the slab.
+        unsafe { std::slice::from_raw_parts(self.array(place.offset), self.len) }
     }
 
     /// Adds a row.
@@ -246,15 +264,22 @@ impl Slab {
         !has_row(self.disabled(column, chunk), row)
     }
 
-    pub fn set_enabled(&mut self, column: usize, row: usize, enabled: bool) {
+    /// Returns whether the component was enabled before.
+    #[inline]
+    pub fn set_enabled(&mut self, column: usize, row: usize, enabled: bool) -> bool {
         assert!(row < self.len);
-        if !enabled || self.uses_masks() {
+        if !self.uses_masks() {
+            if enabled {
+                return true;
+            }
             self.disabled.resize(self.archetype.columns.len() * self.size, 0);
-            let (chunk, row) = self.chunk_of(row);
-            let mask = &mut self.disabled[column * self.size + chunk];
-            *mask &= !(1 << row);
-            *mask |= u128::from(!enabled) << row;
         }
+        let (chunk, row) = self.chunk_of(row);
+        let mask = &mut self.disabled[column * self.size + chunk];
+        let bit = 1 << row;
+        let was_enabled = *mask & bit == 0;
+        *mask = if enabled { *mask & !bit } else { *mask | bit };
+        was_enabled
     }
 }
 

@@ -236,13 +236,13 @@ impl Tables {
         &mut self.pools[index]
     }
 
+    #[inline]
     pub fn set_enabled(&mut self, location: Location, column: usize, enabled: bool) {
         let table = self.table_of(location.slab);
-        let slab = &mut self.slabs[location.slab];
+        let was_enabled = self.slabs[location.slab].set_enabled(column, location.row, enabled);
         let count = &mut self.tables[table].disabled[column];
-        *count -= usize::from(!slab.is_enabled(column, location.row));
+        *count -= usize::from(!was_enabled);
         *count += usize::from(!enabled);
-        slab.set_enabled(column, location.row, enabled);
     }
 
     /// Trades a slab's place in its table's list with the slab at `position`.
