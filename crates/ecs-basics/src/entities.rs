@@ -63,10 +63,16 @@ impl Entities {
         self.slots.reserve((self.len + more).saturating_sub(self.slots.len()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with_supply<R>(&mut self, action: impl FnOnce(&mut Supply) -> R) -> R {
+        /// Apart from the caller, so that a world with no command buffers has no code for the lock.
+        #[inline(never)]
+        fn locked<R>(shared: &SharedSupply, action: impl FnOnce(&mut Supply) -> R) -> R {
+            action(&mut shared.lock())
+        }
+
         match &self.shared {
-            Some(shared) => action(&mut shared.lock()),
+            Some(shared) => locked(shared, action),
             None => action(&mut self.own),
         }
     }
@@ -81,18 +87,25 @@ impl Entities {
     }
 
     /// Brings to life a handle that was taken from this table's supply.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, entity: Entity, location: Location) {
         let index = entity.index as usize;
         let slot = Slot { generation: entity.generation, packed: self.pack(location) };
         if index == self.slots.len() {
             self.slots.push(slot);
+        } else if let Some(reused) = self.slots.get_mut(index) {
+            *reused = slot;
         } else {
-            // Reserved handles can arrive out of order, so there may be a gap to fill.
-            self.slots.resize(self.slots.len().max(index + 1), Slot::EMPTY);
-            self.slots[index] = slot;
+            self.push_after_gap(index, slot);
         }
         self.len += 1;
+    }
+
+    /// Reserved handles can arrive out of order, so there may be a gap to fill.
+    #[cold]
+    fn push_after_gap(&mut self, index: usize, slot: Slot) {
+        self.slots.resize(index, Slot::EMPTY);
+        self.slots.push(slot);
     }
 
     /// Where `entity` is stored, if it is alive.

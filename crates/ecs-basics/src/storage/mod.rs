@@ -304,7 +304,7 @@ impl Storage {
     ///
     /// # Safety
     /// The caller fills a new cell before anything can panic or read it.
-    #[inline]
+    #[inline(always)]
     unsafe fn cell_to_fill(
         &mut self,
         entity: Entity,

@@ -204,8 +204,17 @@ impl Tables {
     }
 
     /// To be called when a slab has lost a row.
-    #[inline]
+    #[inline(always)]
     pub fn shrank(&mut self, slab: usize) {
+        let Owner { table, position } = self.owners[slab];
+        if position < self.tables[table].full || self.slabs[slab].len() == 0 {
+            self.refile(slab);
+        }
+    }
+
+    /// Moves a slab that is no longer full, or is now empty, to its proper place.
+    #[cold]
+    fn refile(&mut self, slab: usize) {
         let Owner { table, position } = self.owners[slab];
         if position < self.tables[table].full {
             self.tables[table].full -= 1;
