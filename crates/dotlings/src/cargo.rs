@@ -58,14 +58,21 @@ pub struct Artifact {
 pub struct Diagnostic {
     level: String,
     pub message: String,
+    code: Option<Code>,
     /// As the compiler would print it, in colour.
     pub rendered: String,
     spans: Vec<Span>,
 }
 
 #[derive(Clone, Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Clone, Deserialize)]
 struct Span {
     file_name: PathBuf,
+    line_start: usize,
     is_primary: bool,
     /// Where the macro was used, if this lies in one.
     expansion: Option<Box<Expansion>>,
@@ -172,6 +179,15 @@ impl Cargo {
         self
     }
 
+    /// Compiles the workspace's own packages with Clippy. Cargo keeps those builds apart from the
+    /// usual ones, and shares all dependencies with them.
+    pub fn with_clippy(mut self) -> Self {
+        self.command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
+        // Cargo remembers the answers of one compiler only, and the next check needs them.
+        self.command.env("CARGO_CACHE_RUSTC_INFO", "0");
+        self
+    }
+
     /// Runs cargo with a progress bar. A failed build is no error here: ask the [`Build`].
     pub fn run(self, stop: Stop) -> Result<Build> {
         self.run_listing(stop, &mut Vec::new())
@@ -214,6 +230,11 @@ impl Build {
                 anyhow!("cargo says:\n{errors}{}", self.log.trim_end())
             })
             .with_context(|| format!("cannot build {name}"))
+    }
+
+    /// Fails, as [`program`](Self::program) does, if the compiler never came to this target.
+    pub fn ensure_compiled(&self, target: &str) -> Result<()> {
+        if self.diagnostics.contains_key(target) { Ok(()) } else { self.program(target).map(drop) }
     }
 
     /// The faults that the compiler found in the code of one program. A missing linker or a full
@@ -296,8 +317,29 @@ impl Artifact {
 }
 
 impl Diagnostic {
+    /// An error's code, or a lint's name.
+    pub fn code(&self) -> Option<&str> {
+        self.code.as_ref().map(|code| code.code.as_str())
+    }
+
+    /// Such as `E0308`.
+    pub fn error_code(&self) -> Option<&str> {
+        self.code().filter(|code| code.starts_with('E'))
+    }
+
     /// Whether it points into one of the learner's files, or into a macro that is used there.
     pub fn is_in_answer(&self) -> bool {
+        self.place_in_answer().is_some()
+    }
+
+    /// The line that it points at, if that is in the learner's file of this name.
+    pub fn line_in(&self, file_name: &str) -> Option<usize> {
+        let (file, line) = self.place_in_answer()?;
+        file.ends_with(file_name).then_some(line)
+    }
+
+    /// The learner's file that it points into, from the workspace's folder, and the line.
+    pub fn place_in_answer(&self) -> Option<(&Path, usize)> {
         // Other crates' files have whole paths, and the checks and the views are in `crates/`.
         let is_learners =
             |file: &Path| !file.has_root() && file.iter().all(|part| part != "crates");
@@ -305,6 +347,7 @@ impl Diagnostic {
         let uses = |span| {
             iter::successors(Some(span), |span: &&Span| Some(&span.expansion.as_ref()?.span))
         };
-        primary.flat_map(uses).any(|span| is_learners(&span.file_name))
+        let span = primary.flat_map(uses).find(|span| is_learners(&span.file_name))?;
+        Some((&span.file_name, span.line_start))
     }
 }

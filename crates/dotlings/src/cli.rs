@@ -103,7 +103,7 @@ pub enum InCourse {
         #[arg(last = true)]
         args: Vec<OsString>,
     },
-    /// Show the next of an exercise's three hints
+    /// Show the next hint for the gap that is failing
     Hint {
         #[command(flatten)]
         which: Which,
@@ -224,8 +224,11 @@ pub struct Origin {
 pub enum Author {
     /// Prove that starters fail, solutions pass, and wrong answers get their messages
     Verify {
-        /// Only this exercise
+        /// Only this exercise or lesson
         name: Option<String>,
+        /// Only the hints and the notes on compiler errors, which is much quicker
+        #[arg(long)]
+        help_files: bool,
     },
     /// Write exercises/ from solutions/
     Sync,

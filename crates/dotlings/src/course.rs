@@ -54,6 +54,8 @@ pub struct Exercise {
     /// Cargo features of its package that it needs, and its neighbours should not wait for.
     #[serde(default)]
     pub features: Vec<String>,
+    /// Hints for all its gaps together, if it has no [help file](Self::help_path).
+    #[serde(default)]
     pub hints: Vec<String>,
     /// Said with every pass, as a note from the kit's `cannot_see` is.
     pub unseen: Option<String>,
@@ -263,6 +265,10 @@ impl Exercise {
         format!("exercises/{}/{}.rs", self.folder, self.name)
     }
 
+    pub fn file_name(&self) -> String {
+        format!("{}.rs", self.name)
+    }
+
     pub fn solution_path(&self) -> String {
         format!("solutions/{}/{}.rs", self.folder, self.name)
     }
@@ -273,6 +279,10 @@ impl Exercise {
 
     pub fn answers_path(&self) -> String {
         format!("crates/{}/answers/{}.toml", self.lesson, self.topic())
+    }
+
+    pub fn help_path(&self) -> String {
+        format!("crates/{}/help/{}.toml", self.lesson, self.topic())
     }
 
     pub fn chapter_path(&self) -> String {

@@ -16,6 +16,7 @@ mod commands;
 mod course;
 mod files;
 mod guide;
+mod help;
 mod judge;
 mod marks;
 mod names;
@@ -112,7 +113,9 @@ fn run_in_course(command: Option<InCourse>) -> Result<ExitCode> {
             commands::predict(&guide, about.as_deref(), &words.join(" ")).map(|()| true)
         }
         Some(InCourse::Book { no_open }) => book::book(&guide, None, !no_open).map(|()| true),
-        Some(InCourse::Author(Author::Verify { name })) => author::verify(&guide, name.as_deref()),
+        Some(InCourse::Author(Author::Verify { name, help_files })) => {
+            author::verify(&guide, name.as_deref(), help_files)
+        }
         Some(InCourse::Author(Author::Package)) => author::package(&guide).map(|()| true),
         Some(InCourse::Author(Author::Sync)) => author::sync(&guide).map(|()| true),
         Some(InCourse::Author(Author::Figures { only })) => {

@@ -15,6 +15,8 @@
 //! Every mark is an mdBook anchor, so the book's listings leave them all out. Anchors with other
 //! names only delimit listings.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, bail, ensure};
 
 /// A solution, taken apart.
@@ -25,6 +27,8 @@ pub struct Marked {
     pub starter: String,
     /// What the two share: all but the gaps.
     pub given: String,
+    /// The lines of each gap in the starter, counted from 1.
+    pub gaps: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -76,7 +80,9 @@ impl Marked {
                 ("ANCHOR:", "inherit", Some(gap)) => gap.inherits = true,
                 ("ANCHOR:" | "ANCHOR_END:", "extra", None) => is_extra = kind == Some("ANCHOR:"),
                 ("ANCHOR_END:", "todo", Some(open)) => {
+                    let start = marked.starter.lines().count() + 1;
                     marked.starter += &open.for_starter();
+                    marked.gaps.push(start..marked.starter.lines().count() + 1);
                     gap = None;
                 }
                 ("ANCHOR:" | "ANCHOR_END:", "starter" | "inherit" | "todo", None) => {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::{files, stored, terminal};
 
 const VERSION: u64 = 1;
-/// Room for some eight thousand exercises.
+/// Room for over a thousand exercises.
 const MAX_MIB: u64 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,8 +37,30 @@ pub struct Record {
     /// The fingerprint of the text that was last checked.
     pub checked: Option<String>,
     pub passed: bool,
-    /// How many hints have been shown.
+    /// How many hints have been shown of every gap.
     pub hints: usize,
+    /// The hints that have been shown for one gap only, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub revealed: Vec<HintId>,
+    /// The indices of the gaps that the last check pointed at, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failing_gaps: Vec<usize>,
+    /// Whether the learner has asked for a hint since the last check.
+    #[serde(default)]
+    pub asked_since_check: bool,
+}
+
+/// A gap's index in its exercise, and a hint's index in that gap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HintId {
+    pub gap: usize,
+    pub hint: usize,
+}
+
+impl Record {
+    pub fn has_seen(&self, id: HintId) -> bool {
+        id.hint < self.hints || self.revealed.contains(&id)
+    }
 }
 
 pub struct Store {
@@ -127,7 +149,7 @@ mod tests {
         let checked = Some(Source::Text("a".into()).fingerprint());
         assert_eq!(
             progress.exercises["ecs01_components"],
-            Record { checked, passed: true, hints: 2 }
+            Record { checked, passed: true, hints: 2, ..Record::default() }
         );
     }
 

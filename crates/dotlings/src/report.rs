@@ -20,7 +20,7 @@ pub fn finding(exercise: &Exercise, finding: &Finding) -> String {
         Finding::DoesNotCompile { errors, hidden_errors, expected } => {
             compile_errors(errors, hidden_errors, expected)
         }
-        Finding::Checked { checks, all } => {
+        Finding::Checked { checks, all, .. } => {
             let mut lines: Vec<String> = checks.iter().map(check).collect();
             lines.push(if finding.verdict() == Verdict::Passed {
                 format!(
@@ -44,7 +44,7 @@ pub fn finding(exercise: &Exercise, finding: &Finding) -> String {
 }
 
 /// The compiler names files from inside `exercises/`; the learner's editor, from the root.
-fn with_paths_from_root(text: &str, lesson_folder: &str) -> String {
+pub fn with_paths_from_root(text: &str, lesson_folder: &str) -> String {
     let from_root = format!("exercises/{lesson_folder}/");
     let from_inside = format!("{lesson_folder}{MAIN_SEPARATOR}");
     let mut pieces = text.split(&from_inside);
@@ -93,14 +93,7 @@ fn compile_errors(
 ) -> String {
     let mut parts = vec![cross("It does not compile")];
     // Later errors often follow from the first, and would push it off the screen.
-    if let Some(error) = errors.first() {
-        let rendered = if console::colors_enabled() {
-            error.rendered.clone()
-        } else {
-            harmless(&error.rendered)
-        };
-        parts.push(rendered.trim_end().to_owned());
-    }
+    parts.extend(errors.first().map(diagnostic));
     if errors.len() > 1 {
         parts.push(wrap(
             &format!("Errors not shown: {}. Fix this one first.", errors.len() - 1),
@@ -121,6 +114,13 @@ fn compile_errors(
         ));
     }
     parts.join("\n\n")
+}
+
+/// An error or a warning as the compiler prints it.
+pub fn diagnostic(said: &Diagnostic) -> String {
+    let rendered =
+        if console::colors_enabled() { said.rendered.clone() } else { harmless(&said.rendered) };
+    rendered.trim_end().to_owned()
 }
 
 fn cross(title: &str) -> String {

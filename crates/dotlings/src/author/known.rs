@@ -30,15 +30,11 @@ impl KnownAnswers {
     }
 }
 
-/// The answer's whole text.
-pub fn edit(solution: &str, answer: &KnownAnswer) -> Result<String> {
-    answer.edits.iter().try_fold(solution.to_owned(), |text, (old, new)| {
+/// The whole text of the answer that `about` describes.
+pub fn edit(solution: &str, about: &str, edits: &[(String, String)]) -> Result<String> {
+    edits.iter().try_fold(solution.to_owned(), |text, (old, new)| {
         let times = text.matches(old.as_str()).count();
-        ensure!(
-            times == 1,
-            "the answer {:?} edits {old:?}, which occurs {times} times and not once",
-            answer.about
-        );
+        ensure!(times == 1, "{about} edits {old:?}, which occurs {times} times and not once");
         Ok(text.replace(old.as_str(), new))
     })
 }

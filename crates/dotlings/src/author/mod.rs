@@ -1,6 +1,7 @@
 //! Commands for people who work on the course.
 
 mod figures;
+mod help_files;
 mod known;
 mod new;
 mod package;

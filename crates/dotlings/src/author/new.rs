@@ -48,6 +48,10 @@ pub fn new(guide: &Guide, name: &str, title: Option<&str>, lesson: Option<&str>)
             format!("crates/{crate_name}/answers/{topic}.toml"),
             fill(include_str!("templates/answers.txt")),
         ),
+        (
+            format!("crates/{crate_name}/help/{topic}.toml"),
+            fill(include_str!("templates/help.txt")),
+        ),
         (format!("book/src/{folder}/{name}.md"), fill(include_str!("templates/chapter.txt"))),
     ];
     for (path, _) in &created {
@@ -71,10 +75,7 @@ pub fn new(guide: &Guide, name: &str, title: Option<&str>, lesson: Option<&str>)
             lesson_path,
             with_table(
                 &described,
-                &format!(
-                    "[[exercise]]\nname = \"{name}\"\ntitle = {}\nhints = []\n",
-                    toml::Value::from(title)
-                ),
+                &format!("[[exercise]]\nname = \"{name}\"\ntitle = {}\n", toml::Value::from(title)),
                 next.map(|next| format!("[[exercise]]\nname = \"{next}\"")),
             ),
         ),

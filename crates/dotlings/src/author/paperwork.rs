@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::help_files;
 use super::known::KnownAnswers;
 use crate::course::Exercise;
 use crate::guide::Guide;
@@ -18,10 +19,6 @@ pub fn faults(guide: &Guide, exercise: &Exercise) -> Result<Vec<String>> {
     let later = course.exercises().skip_while(|other| other.name != *name).nth(1);
 
     let demands = [
-        (
-            exercise.hints.len() == 3 && exercise.hints.iter().all(|hint| !hint.trim().is_empty()),
-            "it needs three hints".to_owned(),
-        ),
         (
             wrong.len() >= 2,
             format!("it needs two or more wrong answers in {}", exercise.answers_path()),
@@ -61,7 +58,9 @@ pub fn faults(guide: &Guide, exercise: &Exercise) -> Result<Vec<String>> {
             ),
         ),
     ];
-    Ok(demands.into_iter().filter(|(met, _)| !met).map(|(_, fault)| fault).collect())
+    let mut faults = help_files::faults(guide, exercise)?;
+    faults.extend(demands.into_iter().filter(|(met, _)| !met).map(|(_, fault)| fault));
+    Ok(faults)
 }
 
 #[cfg(test)]

@@ -11,10 +11,11 @@ use std::thread;
 use anyhow::Result;
 
 use super::known::{self, KnownAnswers};
-use super::{paperwork, sync};
+use super::{help_files, paperwork, sync};
 use crate::cargo::{Build, Cargo};
 use crate::course::{Course, Exercise};
 use crate::guide::Guide;
+use crate::help::Help;
 use crate::judge::{self, Finding, Verdict};
 use crate::scaffold::Scaffold;
 use crate::terminal::{Meter, say};
@@ -38,31 +39,46 @@ enum Expected {
     CleanFailure,
     /// A failed check whose message holds these words.
     Message(String),
+    /// A compiler error, under which the guide shows the note with this index.
+    Note(usize),
 }
 
-pub fn verify(guide: &Guide, only: Option<&str>) -> Result<bool> {
+/// With `only_help`, it proves the help files and nothing else.
+pub fn verify(guide: &Guide, only: Option<&str>, only_help: bool) -> Result<bool> {
     let exercises = match only {
-        Some(name) => vec![names::exercise(guide.course, name)?],
+        Some(name) => exercise_or_lesson(guide.course, name)?,
         None => guide.course.exercises().collect(),
     };
     let mut faults = Vec::new();
     for (path, _) in sync::stale_files(guide)? {
-        if only.is_none() || path == exercises[0].path() {
+        let is_chosen = only.is_none() || exercises.iter().any(|exercise| exercise.path() == path);
+        if is_chosen && !only_help {
             faults.push(format!("{path} is not what `cargo learn author sync` writes"));
         }
     }
     let mut all_cases = Vec::new();
     for &exercise in &exercises {
-        let mut found = paperwork::faults(guide, exercise)?;
-        match cases(guide, exercise) {
-            Ok(cases) => all_cases.extend(cases),
-            Err(error) => found.push(format!("{error:#}")),
+        let (mut found, mut made) = if only_help {
+            (help_files::faults(guide, exercise)?, Vec::new())
+        } else {
+            (paperwork::faults(guide, exercise)?, vec![cases(guide, exercise)])
+        };
+        made.extend(note_cases(guide, exercise)?.into_iter().map(|case| Ok(vec![case?])));
+        for cases in made {
+            match cases {
+                Ok(cases) => all_cases.extend(cases),
+                Err(error) => found.push(format!("{error:#}")),
+            }
         }
         faults.extend(found.iter().map(|fault| format!("{}: {fault}", exercise.name)));
     }
 
-    let build = build(guide, &all_cases)?;
-    faults.extend(judge_all(guide.course, &build, &all_cases)?);
+    if !all_cases.is_empty() {
+        // A note's answer stops the compiler before it makes any code. So among the other cases it
+        // costs no more than `cargo check` would, and it shares their dependencies.
+        let build = build(guide, if only_help { "check" } else { "build" }, &all_cases)?;
+        faults.extend(judge_all(guide.course, &build, &all_cases)?);
+    }
 
     for fault in &faults {
         say(format!("✗ {fault}"));
@@ -74,6 +90,13 @@ pub fn verify(guide: &Guide, only: Option<&str>) -> Result<bool> {
         faults.len()
     ));
     Ok(faults.is_empty())
+}
+
+fn exercise_or_lesson<'c>(course: &'c Course, name: &str) -> Result<Vec<&'c Exercise>> {
+    match (names::exercise(course, name), names::lesson(course, name)) {
+        (Err(_), Some(lesson)) => Ok(lesson.exercises.iter().collect()),
+        (exercise, _) => Ok(vec![exercise?]),
+    }
 }
 
 fn cases<'c>(guide: &Guide, exercise: &'c Exercise) -> Result<Vec<Case<'c>>> {
@@ -98,14 +121,33 @@ fn cases<'c>(guide: &Guide, exercise: &'c Exercise) -> Result<Vec<Case<'c>>> {
         cases.push(case(
             &format!("{kind}{index}"),
             &about,
-            known::edit(&marked.solution, answer)?,
+            known::edit(&marked.solution, &about, &answer.edits)?,
             expected,
         ));
     }
     Ok(cases)
 }
 
-fn build(guide: &Guide, cases: &[Case]) -> Result<Build> {
+/// The known answer of each note, or why its edits do not apply.
+fn note_cases<'c>(guide: &Guide, exercise: &'c Exercise) -> Result<Vec<Result<Case<'c>>>> {
+    let solution = guide.marked(exercise)?.solution;
+    // A damaged file has been reported with the other faults of help files.
+    let notes = Help::read(guide.course, exercise).map(|help| help.notes).unwrap_or_default();
+    let cases = notes.iter().enumerate().map(|(index, note)| {
+        let about = format!("the answer of note {}", index + 1);
+        Ok(Case {
+            exercise,
+            text: known::edit(&solution, &about, &note.edits)?,
+            about,
+            program: format!("{}_note{index}", exercise.name),
+            expected: Expected::Note(index),
+        })
+    });
+    Ok(cases.collect())
+}
+
+/// `command` is cargo's `build` or `check`.
+fn build(guide: &Guide, command: &str, cases: &[Case]) -> Result<Build> {
     let course = guide.course;
     let folder = course.root.join(WORKSPACE);
     let programs = cases.iter().map(|case| (&*case.exercise.folder, &*case.program));
@@ -122,7 +164,7 @@ fn build(guide: &Guide, cases: &[Case]) -> Result<Build> {
         )?;
     }
     // `cargo test` stops at the first program that does not compile; this goes on.
-    let words = ["build", "--tests", "--keep-going", "--no-default-features"];
+    let words = [command, "--tests", "--keep-going", "--no-default-features"];
     // Each program is built once, and there are hundreds: keep them small.
     let lean = ["--config", "profile.dev.strip=true"];
     let features: BTreeSet<String> = (cases.iter())
@@ -169,6 +211,10 @@ fn judge_all(course: &Course, build: &Build, cases: &[Case]) -> Result<Vec<Strin
 
 /// How the case fell short, if it did.
 fn fault(course: &Course, build: &Build, case: &Case) -> Result<Option<String>> {
+    if let Expected::Note(index) = case.expected {
+        let help = Help::read(course, case.exercise)?;
+        return help_files::note_fault(&help, index, build, &case.program);
+    }
     let finding = judge::judge(course, case.exercise, &case.text, build, &case.program, &|| false)?;
     let failure = match &finding {
         Finding::Checked { checks, .. } => {
@@ -188,6 +234,7 @@ fn fault(course: &Course, build: &Build, case: &Case) -> Result<Option<String>> 
         (Expected::Pass, _) => {
             (finding.verdict() != Verdict::Passed).then(|| format!("does not pass:\n{shown}"))
         }
+        (Expected::Note(_), _) => unreachable!("a note is proved above"),
         (_, None) => Some("passes".to_owned()),
         (Expected::CleanFailure, Some(_)) => build
             .warnings(&case.program)

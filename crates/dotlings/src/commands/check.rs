@@ -5,8 +5,9 @@ use serde_json::json;
 use crate::course::Exercise;
 use crate::guide::Guide;
 use crate::judge::Verdict;
-use crate::report;
-use crate::terminal::{say, tell};
+use crate::process::Interrupted;
+use crate::terminal::{self, say, tell};
+use crate::{help, report};
 
 pub fn check(guide: &Guide, exercise: &Exercise, json: bool) -> Result<bool> {
     let finding = guide.check(exercise)?;
@@ -17,6 +18,7 @@ pub fn check(guide: &Guide, exercise: &Exercise, json: bool) -> Result<bool> {
     }
 
     say(report::finding(exercise, &finding));
+    show_advice(help::advice(guide, exercise, &finding))?;
     if verdict == Verdict::Passed {
         say(format!("  Watch it move:  cargo learn run {id}"));
         if exercise.race {
@@ -27,12 +29,27 @@ pub fn check(guide: &Guide, exercise: &Exercise, json: bool) -> Result<bool> {
         if let Some(next) = guide.first_unfinished(guide.course.exercises_after(exercise))? {
             tell(format!("Next is {}.", next.path()));
         }
+        if terminal::is_interactive() {
+            show_advice(help::clippy(guide, exercise))?;
+        }
     } else {
         say(format!(
             "  Check again:  cargo learn check {id}\n  Get a hint:   cargo learn hint {id}"
         ));
     }
     Ok(verdict == Verdict::Passed)
+}
+
+/// Advice never changes the exit code, and with no terminal it stays out of stdout.
+fn show_advice(advice: Result<String>) -> Result<()> {
+    match advice {
+        Ok(text) if text.is_empty() => {}
+        Ok(text) if terminal::is_interactive() => say(format!("\n{text}\n")),
+        Ok(text) => terminal::note(text),
+        Err(error) if error.is::<Interrupted>() => return Err(error),
+        Err(error) => terminal::note(format!("warning: {error:#}")),
+    }
+    Ok(())
 }
 
 pub fn check_all(guide: &Guide, json: bool) -> Result<bool> {

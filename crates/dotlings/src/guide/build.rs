@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Guide;
 use super::seals::Seals;
-use crate::cargo::{self, Build, Cargo};
+use crate::cargo::{self, Build, Cargo, Diagnostic};
 use crate::course::Exercise;
 use crate::names;
 use crate::process::{self, Interrupted};
@@ -19,6 +19,18 @@ use crate::process::{self, Interrupted};
 /// `RUSTFLAGS` come later still, and the kit refuses to check if those turn overflow checks off.
 const CHECK_SETTINGS: [&str; 3] =
     ["-Copt-level=0", "-Coverflow-checks=on", "-Cdebug-assertions=on"];
+
+/// The exercises' manifest allows the `unused` lints, because every open gap sets them off. These
+/// ones often point at a mistake. A forced warning stays a warning under `deny(warnings)`, so it
+/// cannot fail an answer.
+const CHECK_WARNINGS: [&str; 6] = [
+    "--force-warn=unused_must_use",
+    "--force-warn=unused_variables",
+    "--force-warn=unused_assignments",
+    "--force-warn=unused_mut",
+    "--force-warn=unreachable_code",
+    "--force-warn=unreachable_patterns",
+];
 
 /// One is enough, unless a library that did not compile hid the state of those after it.
 const MOST_CLEANINGS: u32 = 5;
@@ -57,6 +69,7 @@ impl<'a> Purpose<'a> {
         if let Self::Checks = self {
             words.push("--");
             words.extend(CHECK_SETTINGS);
+            words.extend(CHECK_WARNINGS);
         }
         if let Self::Assembly = self {
             words.push("--");
@@ -130,6 +143,24 @@ impl Guide<'_> {
                 return Ok(build);
             }
         }
+    }
+
+    /// The warnings from a build of the learner's answer with Clippy. It reuses the libraries that
+    /// were built for the checks. Without Clippy the build fails, and there are no warnings.
+    pub fn lint(&self, exercise: &Exercise) -> Result<Vec<Diagnostic>> {
+        let _turn = self.wait_for_turn()?;
+        let package = format!("exercises-{}", exercise.folder);
+        let workspace = self.course.root.join("exercises");
+        let mut words = Purpose::Checks.words(exercise);
+        words.push("--cap-lints=warn");
+        let cargo = Cargo::new("Asking Clippy", &workspace, &self.target(), &words);
+        let build = cargo.with_clippy().only(&package, &exercise.name).run(self.stop)?;
+        // Nobody runs this program. Removing it also stops cargo from repeating old advice.
+        if let Ok(program) = build.program(&exercise.name) {
+            fs::remove_file(program)
+                .with_context(|| format!("cannot remove {}", program.display()))?;
+        }
+        Ok(build.warnings(&exercise.name).cloned().collect())
     }
 
     /// Builds a solution, and returns its path.

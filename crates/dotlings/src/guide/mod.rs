@@ -11,11 +11,11 @@ use crate::cli::Which;
 use crate::course::{Course, Exercise};
 use crate::judge::{self, Finding, Verdict};
 use crate::marks::Marked;
-use crate::names;
 use crate::notebook::Notebook;
 use crate::process::Stop;
-use crate::progress::{Progress, Store};
+use crate::progress::{Progress, Record, Store};
 use crate::source::Source;
+use crate::{help, names};
 
 pub struct Guide<'a> {
     pub course: &'a Course,
@@ -45,6 +45,11 @@ impl<'a> Guide<'a> {
 
     pub fn marked(&self, exercise: &Exercise) -> Result<Marked> {
         Marked::read(&exercise.solution_path(), |path| self.course.read(path))
+    }
+
+    /// What the guide remembers about an exercise.
+    pub fn record(&self, exercise: &Exercise) -> Result<Record> {
+        Ok(self.store.read()?.exercises.remove(&exercise.name).unwrap_or_default())
     }
 
     /// The exercise that was named, or else the current one.
@@ -116,7 +121,7 @@ impl<'a> Guide<'a> {
         (record.checked == Some(self.answer(exercise).ok()?.fingerprint())).then_some(record.passed)
     }
 
-    /// Checks the newest text of an exercise, and remembers the verdict.
+    /// Checks the newest text of an exercise, and remembers the verdict and the failing gaps.
     pub fn check(&self, exercise: &Exercise) -> Result<Finding> {
         let _turn = self.wait_for_turn()?;
         loop {
@@ -136,10 +141,16 @@ impl<'a> Guide<'a> {
             };
             if answer == self.answer(exercise)? {
                 let finding = finding?;
+                // A damaged help file or solution must not keep the learner from a verdict.
+                let failing_gaps =
+                    help::failing_gaps(self, exercise, answer.source.text(), &finding)
+                        .unwrap_or_default();
                 self.store.update(|progress| {
                     let record = progress.exercises.entry(exercise.name.clone()).or_default();
                     record.checked = Some(answer.fingerprint());
                     record.passed = finding.verdict() == Verdict::Passed;
+                    record.failing_gaps = failing_gaps;
+                    record.asked_since_check = false;
                 })?;
                 return Ok(finding);
             }

@@ -36,8 +36,14 @@ pub enum Finding {
         /// Declarations that the starter had and the file has lost.
         expected: Vec<String>,
     },
-    /// The checks in order, as far as the first that did not pass, and how many there are in all.
-    Checked { checks: Vec<Check>, all: usize },
+    Checked {
+        /// The checks in order, as far as the first that did not pass.
+        checks: Vec<Check>,
+        /// How many checks there are.
+        all: usize,
+        /// The compiler's warnings in the learner's files.
+        warnings: Vec<Diagnostic>,
+    },
 }
 
 pub struct Check {
@@ -50,6 +56,16 @@ pub struct Check {
 }
 
 impl Finding {
+    /// The compiler error that the learner is told about.
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        match self {
+            Self::DoesNotCompile { errors, hidden_errors, .. } => {
+                errors.first().or(hidden_errors.first())
+            }
+            Self::Unfit(_) | Self::Checked { .. } => None,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unfit(_) => Verdict::Failed,
@@ -92,7 +108,9 @@ pub fn judge(
         build.errors(program).cloned().partition(Diagnostic::is_in_answer);
     if errors.is_empty() && hidden_errors.is_empty() {
         let folder = build.workspace.join(&exercise.folder);
-        return run_checks(course, exercise, build.program(program)?, &folder, stop);
+        let warnings =
+            build.warnings(program).filter(|said| said.is_in_answer()).cloned().collect();
+        return run_checks(course, exercise, build.program(program)?, &folder, warnings, stop);
     }
     let mut expected = Vec::new();
     if !hidden_errors.is_empty() {
@@ -110,6 +128,7 @@ fn run_checks(
     exercise: &Exercise,
     program: &Path,
     folder: &Path,
+    warnings: Vec<Diagnostic>,
     stop: Stop,
 ) -> Result<Finding> {
     let hidden = course.read(&exercise.checks_path())?;
@@ -125,12 +144,12 @@ fn run_checks(
             break;
         }
     }
-    Ok(Finding::Checked { checks, all: names.len() })
+    Ok(Finding::Checked { checks, all: names.len(), warnings })
 }
 
 /// The tests in a file of checks, in its order, which is from the simplest to the hardest.
 /// They are taken from that file and not from the program, so that none can go missing unseen.
-fn check_names(checks: &str) -> Vec<&str> {
+pub fn check_names(checks: &str) -> Vec<&str> {
     let tests = checks.split("#[test]\n").skip(1);
     tests.filter_map(|test| Some(test.split_once("fn ")?.1.split_once('(')?.0)).collect()
 }

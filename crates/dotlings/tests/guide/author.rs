@@ -1,16 +1,15 @@
 //! The author's commands.
 
-use crate::toy::{DOUBLE, Toy};
+use crate::toy::{DOUBLE, HELP, Toy};
 
-const LESSON: &str = "crates/toy/lesson.toml";
 const ANSWERS: &str = "crates/toy/answers/double.toml";
 
 #[test]
 fn verify_passes_a_sound_course_and_finds_each_kind_of_fault() {
     let toy = Toy::new();
-    toy.run("author verify").ends(0).says("Exercises: 2. Answers judged: 9. Faults: 0.");
+    toy.run("author verify").ends(0).says("Exercises: 2. Answers judged: 10. Faults: 0.");
 
-    toy.edit(LESSON, ", \"Third hint.\"", "");
+    toy.edit(HELP, ", \"Third hint.\"", "");
     toy.edit(ANSWERS, "number + 2", "2 * number");
     toy.edit(ANSWERS, "Is it a constant?", "something else");
     toy.edit(ANSWERS, "number + number", "number +");
@@ -19,7 +18,7 @@ fn verify_passes_a_sound_course_and_finds_each_kind_of_fault() {
     toy.edit("solutions/1-toy/toy02_negate.rs", "    -number", faulty);
     toy.run("author verify")
         .ends(1)
-        .says("toy01_double: it needs three hints")
+        .says("the gap \"`double`\" needs three hints")
         .says("toy01_double: its chapter must link")
         .says("the wrong answer \"adding\" passes")
         .says("fails without saying \"something else\"")
@@ -27,6 +26,17 @@ fn verify_passes_a_sound_course_and_finds_each_kind_of_fault() {
         .says("toy02_negate.rs is not what `cargo learn author sync` writes")
         .says("toy02_negate: the starter has a warning")
         .says("toy02_negate: the solution does not pass");
+
+    let note = |edit| format!("[[note]]\nsays = ['never']\ntext = 'Text.'\nedits = [{edit}]\n");
+    let edits = ["['* 2', '* 3']", "['* 2', '* 2.5']", "['* 2', '* two']", "['absent', '']"];
+    toy.write(HELP, toy.read(HELP) + &edits.map(note).concat());
+    toy.run("author verify toy --help-files")
+        .ends(1)
+        .says("the answer of note 2 compiles")
+        .says("the answer of note 3 gets note 1")
+        .says("the answer of note 4 gets no note. Its first error is:\nerror[E0425]")
+        .says("the answer of note 5 edits \"absent\", which occurs 0 times")
+        .says("Exercises: 2. Answers judged: 4. Faults: 5.");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod author;
 mod checking;
 mod commands;
+mod help;
 mod notebook;
 mod own_game;
 mod profile;

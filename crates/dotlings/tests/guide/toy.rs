@@ -7,6 +7,7 @@ use std::process::Command;
 pub const GUIDE: &str = env!("CARGO_BIN_EXE_dotlings");
 pub const DOUBLE: &str = "exercises/1-toy/toy01_double.rs";
 pub const NEGATE: &str = "exercises/1-toy/toy02_negate.rs";
+pub const HELP: &str = "crates/toy/help/double.toml";
 
 pub struct Toy {
     pub root: PathBuf,
