@@ -14,6 +14,7 @@ mod chart;
 mod cli;
 mod commands;
 mod course;
+mod editor;
 mod files;
 mod guide;
 mod help;

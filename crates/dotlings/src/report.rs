@@ -129,8 +129,13 @@ fn cross(title: &str) -> String {
 
 /// The course's progress bar.
 pub fn progress(done: usize, all: usize) -> String {
+    progress_within(done, all, terminal::width())
+}
+
+/// As [`progress`], in fewer than this many columns.
+pub fn progress_within(done: usize, all: usize, columns: usize) -> String {
     let count = format!("{done}/{all} done");
-    let width = terminal::width().saturating_sub(count.len() + 4).min(40);
+    let width = columns.saturating_sub(count.len() + 4).min(40);
     let filled = (width * done).div_ceil(all.max(1));
     format!(
         "[{}{}] {count}",

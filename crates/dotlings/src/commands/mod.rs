@@ -23,7 +23,7 @@ pub use ladder::ladder;
 pub use list::{list, progress};
 pub use notebook::{notebook, predict};
 pub use profile::profile;
-pub use race::race;
+pub use race::{medals, race};
 pub use reset::reset;
 pub use run::{demo, run, run_captured};
 pub use solution::solution;

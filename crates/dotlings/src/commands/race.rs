@@ -1,5 +1,6 @@
 //! The learner's program against the solution's. The kit's `race` module is the other half.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -71,6 +72,16 @@ pub fn race(guide: &Guide, exercise: &Exercise, json: bool) -> Result<bool> {
         lab::write_down(guide, &result.entries(exercise.id(), &name));
     }
     Ok(outcome.is_ok())
+}
+
+/// The ids of the exercises in which the learner has won a medal, as far as the notebook tells.
+pub fn medals(guide: &Guide) -> HashSet<String> {
+    let is_medal = |entry: &Entry| match (entry.kind, entry.value, entry.spread) {
+        (Kind::Race, Some(ratio), Some(spread)) => Standing::of(ratio, spread) == Standing::Medal,
+        _ => false,
+    };
+    let entries = guide.notebook.read().unwrap_or_default().entries;
+    entries.into_iter().filter(is_medal).map(|entry| entry.source).collect()
 }
 
 /// The result, or why the learner's program was taken out of the race.
@@ -171,6 +182,19 @@ enum Standing {
     TooNoisy,
 }
 
+impl Standing {
+    /// Noise matters only when it is wide and the medal's line runs through it.
+    fn of(ratio: f64, [low, high]: [f64; 2]) -> Self {
+        if (low..high).contains(&MEDAL) && high / low > 1.15 {
+            Self::TooNoisy
+        } else if ratio <= MEDAL {
+            Self::Medal
+        } else {
+            Self::Behind
+        }
+    }
+}
+
 impl RaceResult {
     fn of(times: &[(f64, f64)]) -> Self {
         let quartiles = |value: fn(&(f64, f64)) -> f64| {
@@ -192,16 +216,8 @@ impl RaceResult {
         self.baseline_ms.map(|ms| ms / self.yours_ms)
     }
 
-    /// Noise matters only when it is wide and the medal's line runs through it.
     fn standing(&self) -> Standing {
-        let [low, high] = self.spread;
-        if (low..high).contains(&MEDAL) && high / low > 1.15 {
-            Standing::TooNoisy
-        } else if self.ratio <= MEDAL {
-            Standing::Medal
-        } else {
-            Standing::Behind
-        }
+        Standing::of(self.ratio, self.spread)
     }
 
     /// The ratio, and the two times behind it.

@@ -9,7 +9,7 @@ use crate::guide::{Guide, Purpose};
 use crate::judge::Finding;
 use crate::notebook::lab;
 use crate::source::Source;
-use crate::terminal::{say, tell};
+use crate::terminal::{Meter, say, tell};
 use crate::{process, report};
 
 /// Room for an experiment's whole table.
@@ -27,19 +27,20 @@ pub fn run(guide: &Guide, exercise: &Exercise, args: &[OsString]) -> Result<Exit
 }
 
 /// Runs the learner's file for watch mode, which keeps the terminal and can stop it.
-pub fn run_captured(guide: &Guide, exercise: &Exercise) -> Result<()> {
-    if let Some(command) = build(guide, exercise, &[])? {
-        let status = as_experiment(guide, exercise, command, |command| {
-            tell("Running. Close its window, or press any key here, to come back.");
-            let (status, printed) = process::capture(command, None, guide.stop)?;
-            if !printed.trim().is_empty() {
-                say(report::first_lines(&printed, LINES_SHOWN));
-            }
-            Ok(status)
-        })?;
-        status.inspect(|&status| advise(exercise, status));
-    }
-    Ok(())
+/// Returns whether the program ended well.
+pub fn run_captured(guide: &Guide, exercise: &Exercise) -> Result<bool> {
+    let Some(command) = build(guide, exercise, &[])? else { return Ok(false) };
+    let status = as_experiment(guide, exercise, command, |command| {
+        let _status_row =
+            Meter::new("Running. Each save restarts it. Esc, or closing its window, stops it.");
+        let (status, printed) = process::capture(command, None, guide.stop)?;
+        if !printed.trim().is_empty() {
+            say(report::first_lines(&printed, LINES_SHOWN));
+        }
+        Ok(status)
+    })?;
+    status.inspect(|&status| advise(exercise, status));
+    Ok(status.is_some_and(|status| status.success()))
 }
 
 pub fn demo(guide: &Guide, name: &str, args: &[OsString]) -> Result<ExitCode> {

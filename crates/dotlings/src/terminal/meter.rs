@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{note, width};
+use super::{note, screen, width};
 
-/// Shows long work going on: as a bar on a terminal, and elsewhere as a line now and then.
+/// Shows long work going on: as a bar on a terminal, in the status row of the full screen, and
+/// elsewhere as a line now and then.
 pub struct Meter {
     bar: ProgressBar,
     last_line: Cell<Instant>,
@@ -15,8 +16,9 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(label: &str) -> Self {
-        let bar =
-            ProgressBar::new_spinner().with_style(Self::style("")).with_prefix(label.to_owned());
+        let is_on_screen = show_status(label);
+        let bar = if is_on_screen { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        let bar = bar.with_style(Self::style("")).with_prefix(label.to_owned());
         bar.enable_steady_tick(Duration::from_millis(120));
         Self { bar, last_line: Cell::new(Instant::now()) }
     }
@@ -43,8 +45,10 @@ impl Meter {
     }
 
     fn now_and_then(&self, text: &str) {
-        if self.bar.is_hidden() && self.last_line.get().elapsed() > Duration::from_secs(3) {
-            note(format!("{}: {text}", self.bar.prefix()));
+        let line = format!("{}: {text}", self.bar.prefix());
+        let is_due = self.last_line.get().elapsed() > Duration::from_secs(3);
+        if !show_status(&line) && self.bar.is_hidden() && is_due {
+            note(line);
             self.last_line.set(Instant::now());
         }
     }
@@ -60,5 +64,11 @@ impl Meter {
 impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+        screen::update(|screen| screen.status.clear());
     }
+}
+
+/// Returns `false` if the full screen is not open.
+fn show_status(text: &str) -> bool {
+    screen::update(|screen| screen.status = console::style(text).yellow().to_string()).is_some()
 }

@@ -1,7 +1,10 @@
 //! Printing that reads well on a wide terminal, a narrow one, and none.
 
 mod keys;
+mod line;
 mod meter;
+mod raw;
+pub mod screen;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -9,8 +12,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 
-pub use self::keys::{RawMode, confirm, key, line};
+pub use self::keys::{Key, POLL, confirm, is_interruption, key, press};
+pub use self::line::{line, type_into};
 pub use self::meter::Meter;
+pub use self::raw::lend;
 
 /// Why stdout first failed. The work goes on, so that a verdict or a result is still stored.
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
@@ -32,6 +37,9 @@ pub fn width() -> usize {
 /// Prints lines as they are. A reader that has gone away is no error; any other failure is kept
 /// for [`all_was_said`].
 pub fn say(text: impl AsRef<str>) {
+    if add_to_reply(text.as_ref()) {
+        return;
+    }
     let mut stdout = io::stdout();
     let written = stdout.write_all(with_line_ends(text.as_ref()).as_bytes());
     if let Err(error) = written.and_then(|()| stdout.flush())
@@ -65,7 +73,14 @@ pub fn tell(text: impl AsRef<str>) {
 
 /// Prints on stderr, where it does not get into `--json`.
 pub fn note(text: impl AsRef<str>) {
-    let _ = io::stderr().write_all(with_line_ends(text.as_ref()).as_bytes());
+    if !add_to_reply(text.as_ref()) {
+        let _ = io::stderr().write_all(with_line_ends(text.as_ref()).as_bytes());
+    }
+}
+
+/// Returns `false` if the full screen is not open.
+fn add_to_reply(text: &str) -> bool {
+    screen::update(|screen| screen.reply.add(text)).is_some()
 }
 
 fn with_line_ends(text: &str) -> String {
@@ -75,7 +90,9 @@ fn with_line_ends(text: &str) -> String {
 
 /// Indents text and, on a terminal, wraps it between words. Lines that are indented already are
 /// drawings or code, and stay whole; so does everything in a pipe, for the sake of `grep`.
+/// The full screen wraps text itself, so that it can do so again after a resize.
 pub fn wrap(text: &str, indent: &str) -> String {
+    let stays_whole = !io::stdout().is_terminal() || screen::is_open();
     let options = textwrap::Options::new(width())
         .break_words(false)
         .initial_indent(indent)
@@ -83,7 +100,7 @@ pub fn wrap(text: &str, indent: &str) -> String {
     let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
     let wrap_line = |line: &str| match line {
         "" => String::new(),
-        _ if line.starts_with(' ') || !io::stdout().is_terminal() => format!("{indent}{line}"),
+        _ if line.starts_with(' ') || stays_whole => format!("{indent}{line}"),
         _ => textwrap::fill(line, &options),
     };
     text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")

@@ -8,6 +8,10 @@ mod notebook;
 mod own_game;
 mod profile;
 mod release;
+#[cfg(unix)]
+mod screen;
+#[cfg(unix)]
+mod terminal;
 mod toy;
 mod verdicts;
 #[cfg(unix)]
