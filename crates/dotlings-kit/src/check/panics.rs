@@ -69,6 +69,7 @@ pub fn record() {
                 return usual(info);
             }
             // A place in the standard library or in another crate would only mislead.
+            // Not `is_absolute`: on Windows that is false for the library's `/rustc/…`.
             let place = info.location().filter(|at| !Path::new(at.file()).has_root());
             let place = place.map(|at| format!("{}:{}", at.file(), at.line()));
             let message = info.payload_as_str().unwrap_or("(no message)").to_owned();

@@ -6,7 +6,7 @@ use wgpu::TextureUsages as Usage;
 
 use super::captions::Bars;
 use super::{DEPTH_FORMAT, FORMAT, Gpu, Renderer, extent, failure, rgb, screen};
-use crate::run::easel::Painter;
+use crate::run::easel::{Painted, Painter};
 use crate::run::window::Window;
 use crate::{Canvas, Easel, Scene, Traffic, trace};
 
@@ -100,15 +100,22 @@ impl<S: ?Sized, R: Renderer<S>> Painter<S> for GpuPainter<R> {
         scene: &S,
         size: (usize, usize),
         to: Option<&mut Window>,
-    ) -> io::Result<()> {
-        let Some(window) = to else { return self.draw_off_screen(scene, size).map(drop) };
-        if let Some(target) = screen::acquire(&self.gpu, window, size)? {
-            self.draw(scene, &target.texture)?;
-            let _span = trace::span("show");
-            self.gpu.queue.present(target);
-        }
+    ) -> io::Result<Painted> {
+        let Some(window) = to else {
+            return self.draw_off_screen(scene, size).map(|_| Painted::Drawn);
+        };
+        let painted = match screen::acquire(&self.gpu, window, size)? {
+            Some(target) => {
+                self.draw(scene, &target.texture)?;
+                let _span = trace::span("show");
+                self.gpu.queue.present(target);
+                Painted::Drawn
+            }
+            None => Painted::Skipped,
+        };
         window.listen();
-        self.gpu.check()
+        self.gpu.check()?;
+        Ok(painted)
     }
 
     fn picture(&mut self, scene: &S, size: (usize, usize)) -> io::Result<Canvas> {

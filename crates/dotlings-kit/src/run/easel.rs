@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use crate::run::tally::Tally;
 use crate::run::window::Window;
 use crate::{Canvas, FrameTimes, Input, Scene, flags, save_png, trace};
 
@@ -22,8 +23,12 @@ pub struct Easel<S: ?Sized> {
 
 pub(crate) trait Painter<S: ?Sized> {
     /// Draws a frame in the window or, with none, off screen and to the end.
-    fn paint(&mut self, scene: &S, size: (usize, usize), to: Option<&mut Window>)
-    -> io::Result<()>;
+    fn paint(
+        &mut self,
+        scene: &S,
+        size: (usize, usize),
+        to: Option<&mut Window>,
+    ) -> io::Result<Painted>;
 
     fn picture(&mut self, scene: &S, size: (usize, usize)) -> io::Result<Canvas>;
 
@@ -34,6 +39,15 @@ pub(crate) trait Painter<S: ?Sized> {
     fn take_traffic(&mut self) -> Traffic {
         Traffic::default()
     }
+}
+
+/// What became of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Painted {
+    Drawn,
+    /// The window had nothing for a GPU to draw on.
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    Skipped,
 }
 
 /// What was asked of a GPU.
@@ -167,6 +181,9 @@ impl<S: Scene + ?Sized> Easel<S> {
     /// Times frames of 1920×1080, as fast as they can be drawn and with the scene running in real
     /// time. They go to a window if `on_screen` and there is a display.
     ///
+    /// Where a window would give a false rate, the frames are drawn off screen, and a note on stderr
+    /// says so. That happens on macOS without a GPU, and if the window stops taking frames.
+    ///
     /// # Errors
     /// If drawing fails.
     pub fn measure(
@@ -176,31 +193,50 @@ impl<S: Scene + ?Sized> Easel<S> {
         until: Until,
         on_screen: bool,
     ) -> io::Result<FrameTimes> {
-        let off_screen = Input { size: MEASURED_SIZE, ..Input::default() };
-        let mut window = on_screen.then(|| open_window(title, MEASURED_SIZE).ok()).flatten();
-        window.iter_mut().for_each(Window::uncap);
-        let mut play = |easel: &mut Self, dt: f32| {
-            let input = window.as_ref().map_or_else(|| off_screen.clone(), Window::input);
-            easel.play_frame(scene, &input, dt, window.as_mut())?;
-            io::Result::Ok(window.as_ref().is_none_or(Window::is_open))
-        };
-
-        // The first frame sets everything up, and is not counted.
-        let mut is_open = play(self, 0.0)?;
-        self.take_traffic();
-        let (mut times, start) = (FrameTimes::of_last(usize::MAX), Instant::now());
-        let (mut frames, mut dt, mut last_frame) = (0, 0.0, start);
-        while is_open
-            && match until {
-                Until::Frames(most) => frames < most,
-                Until::Time(time) => last_frame - start < time,
+        if on_screen && waits_for_display(std::env::consts::OS, self.adapter().is_some()) {
+            flags::note(
+                "note: on this system a window waits for the display, so the frames are timed off screen",
+            );
+        } else if on_screen && let Ok(mut window) = open_window(title, MEASURED_SIZE) {
+            window.uncap();
+            let tally = self.time_frames(scene, until, Some(&mut window))?;
+            if !tally.is_stuck() {
+                return Ok(tally.times);
             }
-        {
-            is_open = play(self, dt)?;
-            (frames, dt) = (frames + 1, restart(&mut last_frame));
-            times.push(dt);
+            flags::note(
+                "note: the window is hidden or too large for the display, so the frames are timed off screen",
+            );
         }
-        Ok(times)
+        Ok(self.time_frames(scene, until, None)?.times)
+    }
+
+    /// Plays frames until there are enough, or the window is closed or stuck.
+    fn time_frames(
+        &mut self,
+        scene: &mut S,
+        until: Until,
+        mut window: Option<&mut Window>,
+    ) -> io::Result<Tally> {
+        let off_screen = Input { size: MEASURED_SIZE, ..Input::default() };
+        let mut tally = Tally::new();
+        let mut clock = Instant::now();
+        let mut dt = 0.0;
+        while !tally.has_reached(until)
+            && !tally.is_stuck()
+            && window.as_deref().is_none_or(Window::is_open)
+        {
+            let input = window.as_deref_mut().map_or_else(|| off_screen.clone(), Window::input);
+            let painted = self.play_frame(scene, &input, dt, window.as_deref_mut())?;
+            let seconds = restart(&mut clock);
+            if tally.is_set_up {
+                dt = seconds;
+            } else {
+                // What setting up asks of a GPU is not counted either.
+                self.take_traffic();
+            }
+            tally.add(painted, seconds);
+        }
+        Ok(tally)
     }
 
     /// Updates and draws frames off screen, for `cargo learn profile`.
@@ -214,7 +250,7 @@ impl<S: Scene + ?Sized> Easel<S> {
         let input = Input { size: SIZE, ..Input::default() };
         // The first frame sets everything up, and is not counted.
         self.play_frame(scene, &input, 0.0, None)?;
-        let play_frame = || self.play_frame(scene, &input, FIXED_DT, None).map(|()| true);
+        let play_frame = || self.play_frame(scene, &input, FIXED_DT, None).map(|_| true);
         trace::profile::play_frames(frames, play_frame)?;
         picture.map_or(Ok(()), |path| save_png(&self.picture(scene, SIZE)?, path))
     }
@@ -225,7 +261,7 @@ impl<S: Scene + ?Sized> Easel<S> {
         input: &Input,
         dt: f32,
         window: Option<&mut Window>,
-    ) -> io::Result<()> {
+    ) -> io::Result<Painted> {
         let updating = trace::span("update");
         scene.update(input, dt);
         drop(updating);
@@ -239,12 +275,15 @@ impl<S: Scene + ?Sized> Painter<S> for Canvas {
         scene: &S,
         size: (usize, usize),
         to: Option<&mut Window>,
-    ) -> io::Result<()> {
+    ) -> io::Result<Painted> {
         self.fit(size);
         let drawing = trace::span("draw");
         scene.draw(self);
         drop(drawing);
-        to.map_or(Ok(()), |window| window.show(self))
+        if let Some(window) = to {
+            window.show(self)?;
+        }
+        Ok(Painted::Drawn)
     }
 
     fn picture(&mut self, scene: &S, (width, height): (usize, usize)) -> io::Result<Canvas> {
@@ -264,6 +303,14 @@ pub(crate) fn play_off_screen(scene: &mut (impl Scene + ?Sized), frames: u32) {
     }
 }
 
+/// Whether a window cannot show frames faster than the display refreshes.
+///
+/// On macOS, minifb shows a canvas through a Metal view that waits for the display, and has no
+/// setting for that. A GPU draws on its own surface, which does have such a setting.
+fn waits_for_display(system: &str, has_gpu: bool) -> bool {
+    system == "macos" && !has_gpu
+}
+
 fn open_window(title: &str, size: (usize, usize)) -> minifb::Result<Window> {
     Window::open(&format!("Dotlings: {title}"), size)
 }
@@ -271,4 +318,18 @@ fn open_window(title: &str, size: (usize, usize)) -> minifb::Result<Window> {
 /// The seconds since `clock`, which starts again.
 pub(super) fn restart(clock: &mut Instant) -> f32 {
     std::mem::replace(clock, Instant::now()).elapsed().as_secs_f32()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// This follows from minifb 0.29's `MacMiniFB.m`, and was not measured on a Mac.
+    #[test]
+    fn only_a_canvas_on_macos_waits_for_the_display() {
+        assert!(waits_for_display("macos", false));
+        for (system, has_gpu) in [("macos", true), ("windows", false), ("linux", false)] {
+            assert!(!waits_for_display(system, has_gpu), "{system}");
+        }
+    }
 }

@@ -33,6 +33,10 @@ pub trait Game {
 }
 
 /// A key of the keyboard. Shift does not change a key: Shift and A give `Shift` and `Char('a')`.
+///
+/// A key has the name that the user's layout gives it, wherever it is on the keyboard. A key that
+/// types no ASCII character has the name that it has on a US keyboard, or is not reported. Outside
+/// the US layout, Shift can change a key: on a French keyboard, `-` with Shift gives `Char('6')`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Key {
@@ -81,13 +85,15 @@ pub enum Key {
 pub struct Input {
     /// Keys that went down in this frame.
     pub pressed: Vec<Key>,
-    /// Keys that are down.
+    /// Keys that are down. Some symbols outside the US layout, such as the German `+` on Linux,
+    /// are never here. They are in `pressed` each time that the keyboard repeats them.
     pub held: Vec<Key>,
     /// Where the pointer is, if it is over the window.
     pub pointer: Option<Point>,
     /// Whether the left button is down.
     pub button: bool,
-    /// How far the wheel turned; positive is away from the user.
+    /// How many notches the wheel turned; positive is away from the user. A trackpad gives
+    /// fractions of a notch.
     pub wheel: f32,
     /// The width and height of the canvas that this frame will be drawn on.
     pub size: (usize, usize),

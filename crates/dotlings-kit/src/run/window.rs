@@ -7,6 +7,7 @@ use std::rc::Rc;
 use minifb::{MouseButton, MouseMode, WindowOptions};
 
 use super::keyboard::{Keyboard, Listener};
+use super::wheel::Wheel;
 use crate::{Canvas, Input, trace};
 
 pub struct Window {
@@ -18,6 +19,7 @@ pub struct Window {
     is_capped: bool,
     has_focus: bool,
     keyboard: Rc<RefCell<Keyboard>>,
+    wheel: Wheel,
 }
 
 impl Window {
@@ -35,6 +37,7 @@ impl Window {
             is_capped: true,
             has_focus: false,
             keyboard,
+            wheel: Wheel::default(),
         })
     }
 
@@ -70,15 +73,16 @@ impl Window {
         self.has_focus = has_focus;
     }
 
-    pub fn input(&self) -> Input {
+    pub fn input(&mut self) -> Input {
         let mut keyboard = self.keyboard.borrow_mut();
         let (width, height) = self.window.get_size();
+        let turned = self.window.get_scroll_wheel().map(|(_, up)| up).filter(|&up| up != 0.0);
         Input {
             pressed: keyboard.take_pressed(),
             held: keyboard.held(),
             pointer: self.window.get_mouse_pos(MouseMode::Discard),
             button: self.window.get_mouse_down(MouseButton::Left),
-            wheel: self.window.get_scroll_wheel().map_or(0.0, |(_, up)| up),
+            wheel: turned.map_or(0.0, |up| self.wheel.notches(up)),
             // A minimised window has no size.
             size: (width.max(1), height.max(1)),
         }

@@ -53,10 +53,13 @@ impl Arcade {
 
 fn controls(input: &Input) -> Controls {
     let is_down = |key: Key| input.held.contains(&key) || input.pressed.contains(&key);
-    let axis = |keys: [Key; 2]| f32::from(keys.into_iter().any(is_down));
+    let axis = |arrow: Key, letters: &str| {
+        f32::from(is_down(arrow) || letters.chars().map(Key::Char).any(is_down))
+    };
+    // A French keyboard has ZQSD in the place of WASD.
     Controls {
-        turn: axis([Key::Right, Key::Char('d')]) - axis([Key::Left, Key::Char('a')]),
-        thrust: axis([Key::Up, Key::Char('w')]) - axis([Key::Down, Key::Char('s')]),
+        turn: axis(Key::Right, "d") - axis(Key::Left, "aq"),
+        thrust: axis(Key::Up, "wz") - axis(Key::Down, "s"),
         fire: is_down(Key::Char(' ')),
     }
 }

@@ -34,13 +34,16 @@ impl Helm {
     /// Sets the controls from the keys, and lets `dt` seconds pass.
     pub fn play(&mut self, reef: &mut Reef, input: &Input, dt: f32) {
         let is_held = |key: Key| input.held.contains(&key);
-        let either = |arrow: Key, letter: char| is_held(arrow) || is_held(Key::Char(letter));
+        let either = |arrow: Key, letters: &str| {
+            is_held(arrow) || letters.chars().map(Key::Char).any(is_held)
+        };
         let axis = |positive: bool, negative: bool| f32::from(positive) - f32::from(negative);
 
         self.is_shot_waiting |= input.pressed.contains(&FIRE);
+        // A French keyboard has ZQSD in the place of WASD.
         reef.set_controls(Controls {
-            turn: axis(either(Key::Right, 'd'), either(Key::Left, 'a')),
-            climb: axis(either(Key::Up, 'w'), either(Key::Down, 's')),
+            turn: axis(either(Key::Right, "d"), either(Key::Left, "aq")),
+            climb: axis(either(Key::Up, "wz"), either(Key::Down, "s")),
             boost: is_held(Key::Shift),
             fire: is_held(FIRE) || self.is_shot_waiting,
         });

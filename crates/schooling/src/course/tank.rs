@@ -65,7 +65,7 @@ impl Tank {
         self.yaw += (DRIFT + held(Key::Right) - held(Key::Left)) * dt;
         self.pitch = (self.pitch + (held(Key::Up) - held(Key::Down)) * dt).clamp(-1.4, 1.4);
         if input.wheel != 0.0 {
-            self.radius = (self.radius * 0.85_f32.powf(input.wheel.signum())).clamp(1.0, 300.0);
+            self.radius = (self.radius * 0.85_f32.powf(input.wheel)).clamp(1.0, 300.0);
         }
     }
 
@@ -214,6 +214,17 @@ pub struct Lens {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_zoom_depends_on_how_far_the_wheel_turns_and_not_on_the_number_of_frames() {
+        for frames in [1, 2, 16] {
+            let mut tank = Tank::new(100.0);
+            for _ in 0..frames {
+                tank.update(&Input { wheel: 2.0 / frames as f32, ..Input::default() }, 0.0);
+            }
+            assert!((tank.radius - 72.25).abs() < 1e-3, "{} in {frames} frames", tank.radius);
+        }
+    }
 
     #[test]
     fn the_camera_sees_what_the_lens_of_a_gpu_sees() {

@@ -18,6 +18,8 @@ pub struct Camera {
     /// Pixels a cell.
     pub zoom: f64,
     dragged_from: Option<Point>,
+    /// The part of a notch that the wheel has turned since the last step of the zoom.
+    turned: f32,
 }
 
 /// What a row or a column of pixels shows.
@@ -68,6 +70,7 @@ impl Camera {
             // At a whole number of pixels, all cells are the same size.
             zoom: if zoom > 1.0 { zoom.floor().min(CLOSEST) } else { zoom },
             dragged_from: None,
+            turned: 0.0,
         }
     }
 
@@ -85,11 +88,21 @@ impl Camera {
         if let Some(pointer) = input.pointer.filter(|_| input.wheel != 0.0) {
             // The cell under the pointer stays there.
             let before = self.place_at(pointer, input.size);
-            let zoom = self.zoom * 1.25_f64.powf(input.wheel.signum().into());
-            let whole = if input.wheel > 0.0 { zoom.ceil() } else { zoom.floor() };
-            self.zoom = if zoom > 1.0 { whole } else { zoom }.clamp(1e-4, CLOSEST);
+            self.turn_wheel(input.wheel);
             let after = self.place_at(pointer, input.size);
             self.centre = [0, 1].map(|axis| self.centre[axis] + before[axis] - after[axis]);
+        }
+    }
+
+    /// Zooms by one step for each whole notch. A smaller step could be lost in the rounding.
+    fn turn_wheel(&mut self, notches: f32) {
+        let has_reversed = self.turned * notches < 0.0;
+        let turned = if has_reversed { notches } else { self.turned + notches };
+        self.turned = turned.fract();
+        for _ in 0..turned.abs() as u32 {
+            let zoom = self.zoom * 1.25_f64.powf(turned.signum().into());
+            let whole = if turned > 0.0 { zoom.ceil() } else { zoom.floor() };
+            self.zoom = if zoom > 1.0 { whole } else { zoom }.clamp(1e-4, CLOSEST);
         }
     }
 
@@ -153,4 +166,27 @@ fn live_area(grid: &Grid) -> (Range<usize>, Range<usize>) {
         extent(width, &|end| grid.population_in(0..end, 0..height)),
         extent(height, &|end| grid.population_in(0..width, 0..end)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn zoom_after(turns: &[f32]) -> f64 {
+        let mut camera = Camera { centre: [0.0; 2], zoom: 8.0, dragged_from: None, turned: 0.0 };
+        for &wheel in turns {
+            let input = Input { wheel, pointer: Some((0.0, 0.0)), ..Input::default() };
+            camera.steer(&input, 0.0, true);
+        }
+        camera.zoom
+    }
+
+    #[test]
+    fn the_zoom_takes_one_step_for_each_whole_notch() {
+        assert_eq!(zoom_after(&[0.125; 7]), 8.0);
+        assert_eq!(zoom_after(&[0.125; 8]), 10.0);
+        assert_eq!(zoom_after(&[1.0, 1.0]), 13.0);
+        assert_eq!(zoom_after(&[2.0]), 13.0);
+        assert_eq!(zoom_after(&[0.75, -1.0]), 6.0);
+    }
 }
