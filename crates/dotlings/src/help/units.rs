@@ -16,16 +16,19 @@ impl Unit {
     }
 }
 
-/// This works on code that does not compile. A closing brace has the text of the unit that opened
-/// its block, so that a diff does not take one block's end for another's.
+/// This works on code that does not compile. A closing brace also has the first words of its
+/// statement, such as `fn step`, so that a diff does not take one block's end for another's.
 pub fn split(code: &str) -> Vec<Unit> {
     let mut units: Vec<Unit> = Vec::new();
     let mut open_blocks = Vec::new();
+    // The index of the unit with which the present statement or item starts.
+    let mut head = 0;
     // The last character of the last unit, or the comma after it.
     let mut previous = ';';
     for (number, line) in (1..).zip(code.lines()) {
         if line.trim_start().starts_with("//") {
             units.push(Unit { text: line.split_whitespace().collect(), lines: number..=number });
+            head = units.len();
             previous = ';';
             continue;
         }
@@ -50,7 +53,10 @@ pub fn split(code: &str) -> Vec<Unit> {
                 _ => units.push(Unit { text: character.into(), lines: number..=number }),
             }
             if character == '{' {
-                open_blocks.extend(units.last().map(|unit| unit.text.clone()));
+                open_blocks.push(first_words(&units[head].text).to_owned());
+            }
+            if matches!(character, '{' | '}' | ';') {
+                head = units.len();
             }
             // A comma after a block must not join the next bracket to the closing brace.
             if (previous, character) != ('}', ',') {
@@ -59,4 +65,12 @@ pub fn split(code: &str) -> Vec<Unit> {
         }
     }
     units
+}
+
+/// The start of a statement, without its attributes and up to its first parenthesis.
+fn first_words(mut text: &str) -> &str {
+    while let Some((_, rest)) = text.strip_prefix("#[").and_then(|text| text.split_once(']')) {
+        text = rest;
+    }
+    text.split_once('(').map_or(text, |(words, _)| words)
 }
