@@ -13,6 +13,25 @@ const OUTPUT_LINES_SHOWN: usize = 12;
 const OUTPUT_COLUMNS_SHOWN: usize = 200;
 
 pub fn finding(exercise: &Exercise, finding: &Finding) -> String {
+    finding_with(exercise, finding, |_| true)
+}
+
+/// For a small screen, where what matters must come first. It leaves out the checks that passed in
+/// silence, and ends with `advice`.
+pub fn briefly(exercise: &Exercise, finding: &Finding, advice: &str) -> String {
+    let matters = |check: &Check| check.verdict != Verdict::Passed || !check.output.is_empty();
+    let mut text = finding_with(exercise, finding, matters).trim_start().to_owned();
+    if !advice.is_empty() {
+        // A long error pushes the note out of view.
+        if finding.verdict() == Verdict::CompileError {
+            text = text.replacen('\n', " (the course has a note under this error)\n", 1);
+        }
+        text.extend(["\n\n", advice]);
+    }
+    text
+}
+
+fn finding_with(exercise: &Exercise, finding: &Finding, shown: fn(&Check) -> bool) -> String {
     let text = match finding {
         Finding::Unfit(reason) => {
             format!("{}\n{}", cross("Nothing could be checked"), wrap(reason, "  "))
@@ -21,7 +40,8 @@ pub fn finding(exercise: &Exercise, finding: &Finding) -> String {
             compile_errors(errors, hidden_errors, expected)
         }
         Finding::Checked { checks, all, .. } => {
-            let mut lines: Vec<String> = checks.iter().map(check).collect();
+            let mut lines: Vec<String> =
+                checks.iter().filter(|one| shown(one)).map(check).collect();
             lines.push(if finding.verdict() == Verdict::Passed {
                 format!(
                     "\n{}",

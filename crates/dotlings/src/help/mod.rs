@@ -22,7 +22,6 @@ use crate::terminal::{harmless, wrap};
 
 /// The line of the learner's file at which to go on, counted from 1. It is in the first gap that is
 /// still open, or else in the failing gap, or else in the first gap.
-#[expect(dead_code, reason = "watch mode is to open the editor there")]
 pub fn first_open_line(guide: &Guide, exercise: &Exercise) -> Result<usize> {
     let layout = Layout::read(guide, exercise)?;
     let record = guide.record(exercise)?;

@@ -4,6 +4,7 @@
 //! next to nothing, and unlike file events it works the same for every editor, in WSL and in
 //! containers.
 
+mod hints;
 mod introduction;
 mod list;
 mod menu;

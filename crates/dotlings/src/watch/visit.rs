@@ -9,7 +9,7 @@ use console::style;
 
 use super::introduction::{self, Introduction};
 use super::list::{Choice, List};
-use super::{Watch, menu};
+use super::{Watch, hints, menu};
 use crate::answer::Answer;
 use crate::course::Exercise;
 use crate::guide::Guide;
@@ -18,7 +18,7 @@ use crate::notebook::lab;
 use crate::process::{self, Interrupted};
 use crate::terminal::screen::{self, Page};
 use crate::terminal::{self, Key, POLL, say, tell};
-use crate::{book, commands, editor, report};
+use crate::{book, commands, editor, help, report};
 
 pub struct Visit<'w, 'c> {
     watch: &'w Watch<'c>,
@@ -62,6 +62,7 @@ impl<'w, 'c> Visit<'w, 'c> {
         loop {
             if self.verdict.get().is_none() {
                 self.check(&introduction)?;
+                self.ask_clippy()?;
                 self.rerun()?;
             }
             self.show_frame()?;
@@ -109,7 +110,9 @@ impl<'w, 'c> Visit<'w, 'c> {
         match self.interruptibly(stops, |guide| guide.check(self.exercise))? {
             Some(Ok(finding)) => {
                 self.verdict.set(Some(finding.verdict()));
-                show(&report::finding(self.exercise, &finding));
+                let advice = help::advice(self.watch.guide, self.exercise, &finding);
+                let advice = advice.unwrap_or_else(|error| describe(&error));
+                show(&report::briefly(self.exercise, &finding, &advice));
             }
             Some(Err(error)) => {
                 self.verdict.set(Some(Verdict::CompileError));
@@ -117,7 +120,20 @@ impl<'w, 'c> Visit<'w, 'c> {
             }
             None => {}
         }
+        // The last hint stays until the verdict tells whether its gap is still the failing one.
+        self.work(|_| false, |guide| hints::pin(guide, self.exercise))?;
         self.show_frame()
+    }
+
+    /// Adds Clippy's advice to a pass. It gives way to any key, and to a program that is to restart.
+    fn ask_clippy(&self) -> Result<()> {
+        if self.has_passed() && !self.watch.reruns.get() && self.watch.pending.get().is_none() {
+            let advice = self.work(|_| true, |guide| help::clippy(guide, self.exercise))?;
+            if let Some(advice) = advice.filter(|advice| !advice.is_empty()) {
+                screen::update(|screen| screen.home.add(&format!("\n\n{advice}")));
+            }
+        }
+        Ok(())
     }
 
     /// Starts the learner's program again, if a save ended it and the new text can run.
@@ -191,8 +207,11 @@ impl<'w, 'c> Visit<'w, 'c> {
                 commands::solution(guide, exercise, true)?;
             }
             'x' if commands::reset(guide, exercise, false)? => return Ok(Next::Open(exercise)),
-            'h' => commands::hint(guide, exercise)?,
-            'e' => editor::open(&course.root.join(exercise.path()), 1)?,
+            'h' => hints::show_more(guide, exercise)?,
+            'e' => {
+                let line = help::first_open_line(guide, exercise)?;
+                editor::open(&course.root.join(exercise.path()), line)?;
+            }
             '?' => say(menu::explanation()),
             _ => {}
         }

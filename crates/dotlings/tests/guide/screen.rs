@@ -22,11 +22,15 @@ fn a_learner_goes_through_the_whole_loop() {
     terminal.press("s").expect("anyway?").press("n").expect_no("anyway?").expect("q:quit");
     assert!(!terminal.words().contains("number * 2"));
     terminal.press("n").expect("Press k to skip");
+    toy.answer("6");
+    terminal.expect("Not yet").expect_no("todo!()").expect("First hint");
+    terminal.press("h").expect("Second hint").press("h").expect("Third hint");
+    terminal.press("h").expect("all the hints").expect("First hint");
 
     // Saved by rename, as vim does.
     toy.write("draft", toy.with("number + number"));
     fs::rename(toy.root.join("draft"), toy.root.join(DOUBLE)).unwrap();
-    terminal.expect("toy01 passed").press("r").expect("twice 21?");
+    terminal.expect("toy01 passed").expect_no("Third hint").press("r").expect("twice 21?");
     terminal.press(&format!("9 Dots{HOME}4{END}{LEFT}{LEFT}{LEFT}{LEFT}{LEFT}\u{7f}0{ENTER}"));
     terminal.expect("| 42").expect("you predicted 40 Dots, and measured 42 dots");
     terminal.press(ESC).expect_no("| 42").press("r").expect("| 42");

@@ -1,10 +1,18 @@
 //! The library against numbers printed by Unity.Mathematics 1.3.2, which the CSV files here hold.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16};
+use fearless_simd::{Level, dispatch, f32x16};
 use heightmap_noise::course::csv;
 use heightmap_noise::{Random, Settings, Terrain, snoise, snoise_lanes};
 use jobs_simd::course::levels;
+
+/// One copy of the vector code serves every test, because each copy is slow to compile.
+#[inline(never)]
+fn sixteen_samples(level: Level, x: &[f32; 16], y: &[f32; 16]) -> [f32; 16] {
+    dispatch!(level, simd => {
+        snoise_lanes(simd, f32x16::from_slice(simd, x), f32x16::from_slice(simd, y)).to_array()
+    })
+}
 
 #[test]
 fn random_numbers_are_unitys() {
@@ -33,7 +41,7 @@ fn simplex_noise_is_unitys_on_the_scalar_path_and_every_vector_one() {
         let [x, y, expected] = [0, 1, 2].map(|column| row[column] as f32);
         assert!((snoise(x, y) - expected).abs() < 5e-6, "{row:?}");
         for (name, level) in levels::levels() {
-            let value = dispatch!(level, simd => snoise_lanes(simd, f32x16::splat(simd, x), f32x16::splat(simd, y))[9]);
+            let value = sixteen_samples(level, &[x; 16], &[y; 16])[9];
             assert!((value - expected).abs() < 5e-6, "{row:?} on {name}");
         }
     }
@@ -50,10 +58,9 @@ fn the_hash_in_floats_is_exact_all_over_the_lattice() {
                 let (i, j) = (i + 0.6, j + lane as f32 + 0.3);
                 (i - (i + j) * 0.211_324_87, j - (i + j) * 0.211_324_87)
             };
-            let values = dispatch!(level, simd => {
-                let (x, y) = (f32x16::from_fn(simd, |lane| point(lane).0), f32x16::from_fn(simd, |lane| point(lane).1));
-                snoise_lanes(simd, x, y).to_array()
-            });
+            let xs = std::array::from_fn(|lane| point(lane).0);
+            let ys = std::array::from_fn(|lane| point(lane).1);
+            let values = sixteen_samples(level, &xs, &ys);
             for (value, (x, y)) in values.into_iter().zip((0..).map(point)) {
                 assert!((value - snoise(x, y)).abs() < 5e-6, "({x}, {y}) on {name}");
             }
