@@ -107,7 +107,7 @@ fn the_editor_opens_at_the_gap_and_has_the_terminal_meanwhile() {
     let toy = Toy::new();
     toy.write("answer", toy.with("number * 2"));
     write_script(&toy, "nano", "echo \"Editing $1\"; read -r word; cp \"$word\" \"$2\"");
-    let line = 1 + toy.starter.lines().position(|line| line.contains("// TODO")).unwrap();
+    let line = 1 + toy.starter.lines().position(|line| line.contains("todo!()")).unwrap();
     let mut terminal = Terminal::open(&toy, &[("EDITOR", "./nano")]);
     terminal.expect("todo!()").press("e").expect(&format!("Editing +{line}"));
     terminal.press("answer\r").expect("toy01 passed").expect("q:quit");
