@@ -6,28 +6,52 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-/// Writes a new file and renames it over the old one, so that a crash leaves one or the other.
-/// A file that already holds the text is not touched, and so cargo does not build it again.
+use crate::course::Course;
+use crate::stored;
+
+/// Writes a file, and leaves no other beside it, even if the guide is killed.
+///
+/// In a course, this writes a draft in the guide's own folder and renames it, so that a crash leaves
+/// the old text or the new. A rename cannot leave its file system, so any other file is written in
+/// place. A file that already holds the text is not touched, and so cargo does not build it again.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    write_through(&draft, path, text.as_bytes())
+    let attempt = || -> io::Result<()> {
+        if let Some(root) = Course::root_around(path) {
+            let folder = root.join(stored::FOLDER);
+            // All writers share one draft, so each replaces what a killed one left.
+            let _lock = stored::lock(&folder, "write.lock")?;
+            match write_and_rename(&folder.join("write.tmp"), path, text.as_bytes()) {
+                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {}
+                result => return result,
+            }
+        }
+        create_folder_of(path)?;
+        fs::write(path, text)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Writes `draft`, and renames it to `path`.
 pub fn write_through(draft: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
+    write_and_rename(draft, path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_and_rename(draft: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let attempt = || -> io::Result<()> {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        create_folder_of(path)?;
         let mut file = File::create(draft)?;
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(draft, path)
     };
-    attempt()
-        .inspect_err(|_| drop(fs::remove_file(draft)))
-        .with_context(|| format!("cannot write {}", path.display()))
+    attempt().inspect_err(|_| drop(fs::remove_file(draft)))
+}
+
+fn create_folder_of(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
 }
 
 /// Copies `name.rs` to the first free name of `name.1.rs`, `name.2.rs` and so on in `folder`.

@@ -1,18 +1,31 @@
 //! Reading the compiler's assembly: its functions, who calls whom, and what is vector code.
 
+mod columns;
+mod flow;
+mod hot;
+mod loops;
+#[cfg(test)]
+mod recordings;
+mod saves;
 mod vector;
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
-pub use vector::Processor;
+pub use self::columns::{Column, Visible, arrange};
+use self::flow::Flow;
+use self::hot::HotLoop;
+use self::loops::Loop;
+pub use self::vector::Processor;
 
+#[derive(Default)]
 pub struct Function {
     /// Demangled, without its hash.
     pub name: String,
     pub lines: Vec<Line>,
     /// The symbols that its instructions mention.
     refers_to: Vec<String>,
+    /// The instructions that save its caller's vector registers.
+    saves: Vec<String>,
 }
 
 pub enum Line {
@@ -33,18 +46,20 @@ impl Listing {
         for line in text.lines().map(str::trim) {
             if let Some(label) = line.strip_suffix(':') {
                 if let Some(name) = demangle(label) {
-                    let function = Function { name, lines: Vec::new(), refers_to: Vec::new() };
+                    let function = Function { name, ..Function::default() };
                     open = Some(functions.entry(label.to_owned()).or_insert(function));
                 } else if !label.starts_with(['.', 'L', '$']) {
                     open = None;
                 } else if let Some(function) = open.as_mut().filter(|_| label.contains("BB")) {
                     function.lines.push(Line::Label(line.to_owned()));
                 }
-            } else if let Some(function) = &mut open
-                && line.starts_with(|first: char| first.is_ascii_lowercase())
-                && !line.contains(" = ")
-            {
-                function.add_instruction(line, processor);
+            } else if let Some(function) = &mut open {
+                let is_word = line.starts_with(|first: char| first.is_ascii_lowercase());
+                if line.starts_with(saves::DIRECTIVE) {
+                    function.saves.extend(saves::unmark_last(&mut function.lines));
+                } else if is_word && !line.contains(" = ") {
+                    function.add_instruction(line, processor);
+                }
             }
         }
         Self(functions)
@@ -87,26 +102,12 @@ impl Listing {
 impl Function {
     /// For each instruction, the bits that it works on at once, if it is a vector instruction.
     pub fn widths(&self) -> impl Iterator<Item = Option<u32>> {
-        self.lines.iter().filter_map(|line| match line {
-            Line::Label(_) => None,
-            Line::Instruction(_, width) => Some(*width),
-        })
+        self.lines.iter().filter_map(Line::width)
     }
 
-    /// The lines of each loop that has no other inside it: from a label to a jump back to it.
-    pub fn innermost_loops(&self) -> Vec<RangeInclusive<usize>> {
-        let mut loops: Vec<RangeInclusive<usize>> = Vec::new();
-        for (end, line) in self.lines.iter().enumerate() {
-            let Line::Instruction(text, _) = line else { continue };
-            let is_its_target = |line: &Line| matches!(line, Line::Label(label) if text.rsplit(' ').next() == label.strip_suffix(':'));
-            let after_the_last = loops.last().map_or(0, |last| last.end() + 1);
-            let start = (after_the_last..end).find(|&start| is_its_target(&self.lines[start]));
-            // A jump back over a `ret` comes from code that was only moved out of the way.
-            let returns = |line: &Line| matches!(line, Line::Instruction(text, _) if text == "ret");
-            let body = start.map(|start| start..=end);
-            loops.extend(body.filter(|body| !self.lines[body.clone()].iter().any(returns)));
-        }
-        loops
+    /// The loops that have no other inside them.
+    pub fn innermost_loops(&self) -> Vec<Loop> {
+        loops::innermost(&self.lines)
     }
 
     /// The bits in its widest vector instruction, or 0.
@@ -135,7 +136,26 @@ impl Function {
             }
         }
         let text = format!("{mnemonic:11} {shown}").trim_end().to_owned();
-        self.lines.push(Line::Instruction(text, processor.vector_bits(mnemonic, operands.trim())));
+        let is_restore = self.saves.iter().any(|save| saves::restores(&text, save));
+        let width = processor.vector_bits(mnemonic, operands.trim()).filter(|_| !is_restore);
+        self.lines.push(Line::Instruction(text, width));
+    }
+}
+
+impl Line {
+    /// `None` for a label, and `Some(None)` for a scalar instruction.
+    fn width(&self) -> Option<Option<u32>> {
+        match self {
+            Self::Label(_) => None,
+            Self::Instruction(_, width) => Some(*width),
+        }
+    }
+
+    fn flow(&self) -> Flow<'_> {
+        match self {
+            Self::Label(_) => Flow::Next,
+            Self::Instruction(text, _) => Flow::of(text),
+        }
     }
 }
 
@@ -147,16 +167,6 @@ fn demangle(symbol: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_inner_of_two_loops_is_innermost() {
-        let text = "_ZN3toy4step17h0123456789abcdefE:\n.LBB0_1:\nnop\n.LBB0_11:\nje .LBB0_3\njne .LBB0_11\n\
-        jne .LBB0_1\n.LBB0_2:\nret\n.LBB0_3:\njmp .LBB0_2\n";
-        assert_eq!(
-            Listing::parse(text, Processor::X86).find("toy", "step")[0].innermost_loops(),
-            [2..=4]
-        );
-    }
 
     #[test]
     fn functions_are_found_and_followed_in_the_notation_of_linux_and_of_macos() {

@@ -1,25 +1,38 @@
-//! The machine code of the learner's hot functions, with the solution's counts beside it.
+//! The machine code of the learner's hot functions, with the solution's hot loop beside theirs.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, ptr};
 
 use anyhow::{Context, Result, bail, ensure};
 use console::style;
 
 use super::run::compiled;
-use crate::assembly::{Function, Line, Listing, Processor};
+use crate::assembly::{Column, Function, Line, Listing, Processor, Visible, arrange};
 use crate::cli::Which;
 use crate::course::Exercise;
 use crate::guide::{Guide, Purpose};
 use crate::project::Project;
 use crate::source::Source;
 use crate::subject::NameOrFolder;
-use crate::terminal::{say, tell};
+use crate::terminal::{self, say, tell};
 
 const HOW_TO_MARK: &str = "Put `#[inline(never)]` on the line above any function to see it";
 const LEGEND: &str = "» marks a vector instruction. \
     │ marks an innermost loop, where vector instructions matter most.";
+const NO_LOOP: &str = "No loop was found in the function, or in those that it calls. \
+    Is a todo!() still there? If not, the loop is in its caller, or was unrolled.";
+
+/// What is shown for one hot function.
+struct Section<'a> {
+    name: &'a str,
+    /// The learner's machine code.
+    shown: Vec<&'a Function>,
+    /// The counts for whole functions.
+    summary: Vec<String>,
+    /// The hot loops, with the learner's first.
+    columns: Vec<Column<'a>>,
+}
 
 /// Shows an exercise or the learner's own crate. Returns `false` if it does not compile.
 pub fn asm_of(subject: &NameOrFolder, only: Option<&str>) -> Result<bool> {
@@ -28,11 +41,22 @@ pub fn asm_of(subject: &NameOrFolder, only: Option<&str>) -> Result<bool> {
     }
     let course = subject.course()?;
     let guide = Guide::new(&course, &|| false);
-    asm(&guide, guide.pick(&Which { name: subject.name.clone() })?, only)
+    let exercise = guide.pick(&Which { name: subject.name.clone() })?;
+    asm_of_exercise(&guide, exercise, only, Visible::End)
 }
 
-/// Shows the function `only`, or all hot functions. Returns `false` if the file does not compile.
+/// Shows the function `only`, or all hot functions, for watch mode: the hot loops come first.
+/// Returns `false` if the file does not compile.
 pub fn asm(guide: &Guide, exercise: &Exercise, only: Option<&str>) -> Result<bool> {
+    asm_of_exercise(guide, exercise, only, Visible::Start)
+}
+
+fn asm_of_exercise(
+    guide: &Guide,
+    exercise: &Exercise,
+    only: Option<&str>,
+    visible: Visible,
+) -> Result<bool> {
     let processor = processor()?;
     let Some(program) = compiled(guide, exercise, Purpose::Assembly, say)? else {
         return Ok(false);
@@ -42,24 +66,27 @@ pub fn asm(guide: &Guide, exercise: &Exercise, only: Option<&str>) -> Result<boo
     ensure!(!names.is_empty(), "{} has no hot function. {HOW_TO_MARK}", exercise.path());
     let yours = read(&program, processor)?;
     let solution = read(&guide.build_solution(exercise, Purpose::Assembly)?, processor)?;
+    let solution_name = format!("{}_solution", exercise.name);
 
-    let mut summary = Vec::new();
+    let mut sections = Vec::new();
     for name in names {
-        let shown = with_its_kernel(&yours, &exercise.name, name);
+        let shown = yours.with_its_kernel(&exercise.name, name);
         ensure_found(only, &shown)?;
-        shown.iter().for_each(|function| print(function));
-        summary.push(style(name).bold().to_string());
-        summary.push(match shown[..] {
+        let mut summary = vec![match shown[..] {
             [] => {
                 "  yours     not in the program: nothing calls it, or a todo!() comes first".into()
             }
             _ => format!("  yours     {}", counts(&shown)),
-        });
-        let ours = with_its_kernel(&solution, &format!("{}_solution", exercise.name), name);
-        summary.extend((!ours.is_empty()).then(|| format!("  solution  {}", counts(&ours))));
+        }];
+        let mut columns = vec![column("Yours", &yours, &exercise.name, name)];
+        let ours = solution.with_its_kernel(&solution_name, name);
+        if !ours.is_empty() {
+            summary.push(format!("  solution  {}", counts(&ours)));
+            columns.push(column("Solution", &solution, &solution_name, name));
+        }
+        sections.push(Section { name, shown, summary, columns });
     }
-    say(summary.join("\n"));
-    tell(LEGEND);
+    show(sections, visible);
     Ok(true)
 }
 
@@ -78,22 +105,79 @@ fn asm_of_project(project: &Project, only: Option<&str>) -> Result<bool> {
     ensure!(!names.is_empty(), "{} has no hot function. {HOW_TO_MARK}", project.program.name);
     crates.dedup_by(|one, other| one.crate_name == other.crate_name);
 
-    let mut summary = Vec::new();
+    let mut sections = Vec::new();
     for name in &names {
-        let in_each = crates.iter().map(|each| with_its_kernel(&listing, &each.crate_name, name));
+        let in_each = crates.iter().map(|each| listing.with_its_kernel(&each.crate_name, name));
         let shown = Vec::from_iter(in_each.flatten());
         ensure_found(only, &shown)?;
-        shown.iter().for_each(|function| print(function));
-        summary.push(style(name).bold().to_string());
-        summary.push(match shown[..] {
+        let summary = vec![match shown[..] {
             [] => "  not in the program: nothing calls it, or an identical function replaced it"
                 .into(),
             _ => format!("  {}", counts(&shown)),
-        });
+        }];
+        let owners = crates.iter().map(|each| &each.crate_name);
+        let owners = owners.filter(|owner| !listing.find(owner, name).is_empty());
+        let columns = owners.map(|owner| column(owner, &listing, owner, name)).collect();
+        sections.push(Section { name, shown, summary, columns });
     }
-    say(summary.join("\n"));
-    tell(LEGEND);
+    show(sections, Visible::End);
     Ok(true)
+}
+
+/// The hot loop of the function `name` in `program`, or the reason why there is none.
+fn column<'a>(owner: &str, listing: &'a Listing, program: &str, name: &str) -> Column<'a> {
+    if listing.find(program, name).is_empty() {
+        let reason =
+            "The function is not in the program. Nothing calls it, or a todo!() comes first.";
+        return Column::without_loop(owner, reason);
+    }
+    match listing.hot_loop(program, name) {
+        Some(hot) => Column::of_loop(owner, &hot),
+        None => Column::without_loop(owner, NO_LOOP),
+    }
+}
+
+/// On a terminal, the hot loops go where the reader sees them without scrolling.
+fn show(mut sections: Vec<Section>, visible: Visible) {
+    if !terminal::is_interactive() {
+        return print_listing(&sections);
+    }
+    for section in &mut sections {
+        // The listing has the whole of the function that the learner's loop is from.
+        let with_the_loop = section.columns.first().and_then(|column| column.function);
+        let is_new = |new: &&Function| !section.shown.iter().any(|&old| ptr::eq(old, *new));
+        let missing = with_the_loop.filter(is_new);
+        section.shown.extend(missing);
+    }
+    match visible {
+        Visible::Start => {
+            print_loops(&sections, visible);
+            say("");
+            print_listing(&sections);
+        }
+        Visible::End => {
+            print_listing(&sections);
+            say("");
+            print_loops(&sections, visible);
+        }
+    }
+}
+
+fn print_loops(sections: &[Section], visible: Visible) {
+    let compared = sections.iter().filter(|section| !section.columns.is_empty()).map(|section| {
+        let title = style(format!("The hot loop of {}:", section.name)).cyan().bold();
+        let rows = arrange(&section.columns, terminal::width(), visible);
+        format!("{title}\n{}", rows.join("\n"))
+    });
+    say(Vec::from_iter(compared).join("\n\n"));
+}
+
+fn print_listing(sections: &[Section]) {
+    sections.iter().flat_map(|section| &section.shown).for_each(|function| print(function));
+    for section in sections {
+        say(format!("{}\n{}", style(section.name).bold(), section.summary.join("\n")));
+    }
+    tell(LEGEND);
 }
 
 fn processor() -> Result<Processor> {
@@ -164,39 +248,11 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
 
-/// A function, and the one where its work is done, if that is another.
-///
-/// `dispatch!` and rayon both move a loop into a function with a name of theirs. The one to see is
-/// the widest that this processor can run, and of those the one with the most arithmetic on vectors.
-fn with_its_kernel<'a>(listing: &'a Listing, program: &str, name: &str) -> Vec<&'a Function> {
-    let weight = |function: &&Function| {
-        let is_arithmetic = |line: &&Line| {
-            matches!(line, Line::Instruction(text, Some(_))
-                if !["mov", "vmov", "ld", "st"].iter().any(|moves| text.starts_with(moves)))
-        };
-        let arithmetic = function.lines.iter().filter(is_arithmetic).count();
-        let is_the_learners = function.name.trim_start_matches('<').starts_with(program);
-        let width = if arithmetic > 0 { function.widest() } else { 0 };
-        (width, arithmetic, if is_the_learners { function.lines.len() } else { 0 })
-    };
-    let mut shown = Vec::new();
-    for function in listing.find(program, name) {
-        let callees = listing.reached_from(function).into_iter();
-        let runnable = callees.filter(|callee| callee.can_run_here());
-        let kernel =
-            runnable.max_by_key(weight).filter(|kernel| weight(kernel) > weight(&function));
-        // A function that dispatches holds only the narrow version, which this processor never runs.
-        let dispatches = kernel.is_some_and(|kernel| kernel.widest() > function.widest().max(128));
-        shown.extend((!dispatches).then_some(function).into_iter().chain(kernel));
-    }
-    shown
-}
-
 fn print(function: &Function) {
     say(style(format!("{}:", function.name)).cyan().bold().to_string());
     let loops = function.innermost_loops();
     for (index, line) in function.lines.iter().enumerate() {
-        let margin = if loops.iter().any(|body| body.contains(&index)) { '│' } else { ' ' };
+        let margin = if loops.iter().any(|body| body.lines.contains(&index)) { '│' } else { ' ' };
         let text = match line {
             Line::Label(label) => style(label).dim().to_string(),
             Line::Instruction(text, None) => format!("    {text}"),

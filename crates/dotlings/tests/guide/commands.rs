@@ -121,6 +121,30 @@ fn the_ladder_times_our_programs_whatever_the_learners_do() {
     toy.run("ladder").ends(2).says("gives a different result");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_killed_reset_leaves_nothing_beside_the_exercise() {
+    use std::fs;
+    use std::os::unix::process::ExitStatusExt;
+
+    let toy = Toy::new();
+    let count_files = || fs::read_dir(toy.root.join("exercises/1-toy")).unwrap().count();
+    fs::remove_file(toy.root.join(DOUBLE)).unwrap();
+    let before = count_files();
+
+    // The limit on a file's size kills the guide when it writes its first byte.
+    let script = "ulimit -c 0; ulimit -f 0; exec \"$0\" reset toy01 --yes";
+    let killed = toy.command("sh").args(["-c", script, crate::toy::GUIDE]).output().unwrap();
+    assert!(killed.status.signal().is_some(), "{killed:?}");
+    assert_eq!(count_files(), before);
+    let draft = toy.root.join(".dotlings/write.tmp");
+    assert!(draft.exists());
+
+    toy.run("reset toy01 --yes").ends(0);
+    assert_eq!(toy.read(DOUBLE), toy.starter);
+    assert!(!draft.exists());
+}
+
 #[test]
 fn asm_shows_the_change_from_a_scalar_loop_to_a_vector_one() {
     let toy = Toy::new();
@@ -139,7 +163,7 @@ fn asm_shows_the_change_from_a_scalar_loop_to_a_vector_one() {
     answer("std::hint::black_box(5)");
     toy.run("asm").ends(0).says("toy01_double::double::raise:").says("  0 of them vector");
     answer("5");
-    toy.run("asm").ends(0).says("  » ").says("up to 128 bits wide");
+    toy.run("asm").ends(0).says("  » ").says("up to 128 bits wide").never_says("hot loop");
 }
 
 #[test]
