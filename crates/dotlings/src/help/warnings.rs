@@ -26,7 +26,9 @@ pub fn from_compiler(
     exercise: &Exercise,
     warnings: &[Diagnostic],
 ) -> Result<String> {
-    let own = about_own_lines(guide, exercise, warnings)?;
+    let mut own = about_own_lines(guide, exercise, warnings)?;
+    // An ignored `Result` is the likeliest to be a mistake, so lesser warnings must not hide it.
+    own.sort_by_key(|warning| warning.code() != Some("unused_must_use"));
     Ok(listing(
         "The compiler warns about your code. This does not change the verdict.",
         exercise,

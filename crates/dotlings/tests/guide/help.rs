@@ -16,7 +16,8 @@ fn notes_and_warnings_go_to_stderr_and_change_no_verdict() {
     toy.answer("let half = number;\n    todo!()");
     toy.run("check").ends(1).never_says("unused");
 
-    let ignoring = toy.with("\"1\".parse::<i64>();\n    return number * 2;");
+    let ignoring =
+        toy.with("\"1\".parse::<i64>();\n    let (a, b, c) = (1, 2, 3);\n    return number * 2;");
     toy.write(DOUBLE, format!("#![deny(warnings)]\n{ignoring}"));
     // The second time, cargo reuses the build.
     for _ in 0..2 {
