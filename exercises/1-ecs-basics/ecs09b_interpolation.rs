@@ -37,7 +37,7 @@ fn movement_system(frame: &mut Frame) {
 ///
 /// `step` is from one nanosecond to one hour long, and `accumulator` is shorter than `step`.
 fn interpolation_factor(accumulator: Duration, step: Duration) -> f32 {
-    // TODO (1 line): divide one length of time by the other. `as_secs_f64` turns a `Duration` into
+    // TODO (1 line): divide one length of time by the other. `as_secs_f32` turns a `Duration` into
     // a number, and `div_duration_f32` divides two of them.
     todo!()
 }

@@ -40,7 +40,7 @@ fn movement_system(frame: &mut Frame) {
 ///
 /// `step` is from one nanosecond to one hour long, and `accumulator` is shorter than `step`.
 fn interpolation_factor(accumulator: Duration, step: Duration) -> f32 {
-    // ANCHOR: todo divide one length of time by the other. `as_secs_f64` turns a
+    // ANCHOR: todo divide one length of time by the other. `as_secs_f32` turns a
     // ANCHOR: todo `Duration` into a number, and `div_duration_f32` divides two of them.
     accumulator.as_secs_f32() / step.as_secs_f32()
     // ANCHOR_END: todo
