@@ -131,7 +131,8 @@ fn record(program: &Path, folder: &Path, options: &ProfileOptions) -> Result<Opt
         // Exit code 2 is the program's own refusal of its flags.
         _ if status.code() == Some(2) => bail!("the program refused to run"),
         _ if !status.success() => {
-            note(format!("The program stopped early ({status}), so there is no profile."));
+            let ending = process::Ending::from(status);
+            note(format!("The program stopped early ({ending}), so there is no profile."));
             Ok(None)
         }
         Source::Text(text) => Profile::parse(&text).map(Some),

@@ -108,7 +108,8 @@ fn advise(exercise: &Exercise, status: ExitStatus) {
     // Exit code 2 is the program's own refusal of its flags, and explains itself.
     if !status.success() && status.code() != Some(2) {
         tell(format!(
-            "The program stopped early ({status}). `cargo learn check {}` may say why.",
+            "The program stopped early ({}). `cargo learn check {}` may say why.",
+            process::Ending::from(status),
             exercise.id()
         ));
     }

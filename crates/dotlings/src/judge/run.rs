@@ -7,13 +7,13 @@
 use std::cell::Cell;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Check, Verdict, marked_output};
-use crate::process::{self, Stop};
+use crate::process::{self, Crash, Ending, Stop};
 
 /// What was printed before this mark is the test harness's, or belongs to an earlier case.
 const OUTPUT_STARTS: &str = "\u{1e}output\u{1e}\n";
@@ -65,7 +65,8 @@ fn run_once(program: &Path, folder: &Path, name: &str, stop: Stop) -> Result<Opt
 
     let Some((word, message)) = report.split_once('\n') else {
         // Only a harness that came to its last line has looked for the check.
-        let ending = status.map_or("out of time".to_owned(), |status| status.to_string());
+        let ending =
+            status.map_or("out of time".to_owned(), |status| Ending::from(status).to_string());
         ensure!(
             printed.contains("test result:"),
             "the checks could not start ({ending}):\n{}",
@@ -83,7 +84,7 @@ fn run_once(program: &Path, folder: &Path, name: &str, stop: Stop) -> Result<Opt
         }
         (_, Some(status)) => {
             let cause;
-            (cause, output) = crash(status, output);
+            (cause, output) = crash(status.into(), output);
             (Verdict::Failed, cause)
         }
     };
@@ -91,25 +92,38 @@ fn run_once(program: &Path, folder: &Path, name: &str, stop: Stop) -> Result<Opt
 }
 
 /// Why a check ended without a word, and the output without the runtime's own last lines.
-fn crash(status: ExitStatus, printed: &str) -> (String, &str) {
+fn crash(ending: Ending, printed: &str) -> (String, &str) {
     let before = |runtime_says: &str| {
         printed.rsplit_once(runtime_says).map_or(printed, |(output, _)| output)
     };
+    let too_deep = "The stack overflowed. Does a function call itself without end, or keep a huge array in a local variable?";
     if printed.contains("has overflowed its stack") {
-        let cause = "The stack overflowed. Does a function call itself without end, or keep a huge array in a local variable?";
-        (cause.to_owned(), before("\nthread '"))
-    } else if printed.contains("memory allocation of") {
+        return (too_deep.to_owned(), before("\nthread '"));
+    }
+    if printed.contains("memory allocation of") {
         let cause = "The code ran out of memory: a check may hold 1 GiB. Does a collection grow without end?";
-        (cause.to_owned(), before("\nThe code asked for more"))
-    } else if let Some(code @ 0..=255) = status.code() {
-        // Windows gives a crash an exit code too, but one outside this range.
-        (
-            format!(
-                "The program ended with exit code {code} before the check was over. Does your code call `exit`?"
-            ),
-            printed,
-        )
-    } else {
-        (format!("The program crashed before the check was over ({status})."), printed)
+        return (cause.to_owned(), before("\nThe code asked for more"));
+    }
+    let cause = match ending {
+        Ending::Exit(code) => format!(
+            "The program ended with exit code {code} before the check was over. Does your code call `exit`?"
+        ),
+        Ending::Crash(Crash::StackOverflow) => too_deep.to_owned(),
+        Ending::Crash(crash) => {
+            format!("The program crashed before the check was over ({crash}).{}", question(crash))
+        }
+    };
+    (cause, printed)
+}
+
+fn question(crash: Crash) -> &'static str {
+    match crash {
+        Crash::InvalidAccess => {
+            " Does `unsafe` code use a pointer that is null, out of bounds or already freed?"
+        }
+        Crash::IllegalInstruction => {
+            " Does `unsafe` code use an instruction set that this processor does not have?"
+        }
+        _ => "",
     }
 }

@@ -85,6 +85,8 @@ fn runaway_code_gets_a_named_cause_and_capped_output() {
     for (body, cause) in [
         ("double(number) + 1", "The stack overflowed"),
         ("loop { Vec::<u8>::with_capacity(1 << 20).leak(); }", "ran out of memory"),
+        ("unsafe { (8 as *const i64).read_volatile() }", "(an invalid memory access)"),
+        ("std::process::abort()", "(an abort)"),
         ("vec![number][1]", "index out of bounds"),
         ("i64::MAX - 1 + number", "overflow"),
     ] {

@@ -3,16 +3,17 @@
 mod author;
 mod checking;
 mod commands;
+mod endless;
 mod help;
 mod notebook;
+mod one_build;
 mod own_game;
 mod profile;
 mod release;
-#[cfg(unix)]
 mod screen;
 #[cfg(unix)]
+mod signals;
 mod terminal;
 mod toy;
 mod verdicts;
-#[cfg(unix)]
 mod watching;

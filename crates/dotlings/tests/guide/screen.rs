@@ -1,23 +1,18 @@
 //! What watch mode shows, and what its keys do.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use crate::terminal::{DOWN, END, ENTER, ESC, HOME, LEFT, Terminal, UP, in_course, take_file};
 use crate::toy::{DOUBLE, GUIDE, NEGATE, Toy};
 
-fn write_script(toy: &Toy, name: &str, body: &str) {
-    toy.write(name, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(toy.root.join(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 fn a_learner_goes_through_the_whole_loop() {
     let toy = Toy::new();
-    write_script(&toy, "browser", "printf %s \"$1\" > opened");
-    let mut terminal = Terminal::open(&toy, &[("BROWSER", "./browser")]);
+    let browser = toy.program("browser", r#"std::fs::write("opened", &args[1]).unwrap();"#);
+    let mut terminal = Terminal::open(&toy, &[("BROWSER", &browser)]);
     terminal.expect("Welcome").expect("todo!()").press("c");
-    assert!(take_file(&toy, "opened").ends_with("book/1-toy/toy01_double.html"));
+    assert!(Path::new(&take_file(&toy, "opened")).ends_with("book/1-toy/toy01_double.html"));
     terminal.press("h").expect("First hint");
     terminal.press("s").expect("anyway?").press("n").expect_no("anyway?").expect("q:quit");
     assert!(!terminal.words().contains("number * 2"));
@@ -106,9 +101,14 @@ fn the_list_shows_passes_and_medals_and_leads_to_any_exercise() {
 fn the_editor_opens_at_the_gap_and_has_the_terminal_meanwhile() {
     let toy = Toy::new();
     toy.write("answer", toy.with("number * 2"));
-    write_script(&toy, "nano", "echo \"Editing $1\"; read -r word; cp \"$word\" \"$2\"");
+    let nano = toy.program(
+        "nano",
+        r#"println!("Editing {}", args[1]);
+        let typed = std::io::stdin().lines().next().unwrap().unwrap();
+        std::fs::copy(typed, &args[2]).unwrap();"#,
+    );
     let line = 1 + toy.starter.lines().position(|line| line.contains("todo!()")).unwrap();
-    let mut terminal = Terminal::open(&toy, &[("EDITOR", "./nano")]);
+    let mut terminal = Terminal::open(&toy, &[("EDITOR", &nano)]);
     terminal.expect("todo!()").press("e").expect(&format!("Editing +{line}"));
     terminal.press("answer\r").expect("toy01 passed").expect("q:quit");
 

@@ -49,7 +49,11 @@ impl Terminal {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         });
-        let keyboard = pair.master.take_writer().unwrap();
+        let mut keyboard = pair.master.take_writer().unwrap();
+        // Windows asks where the cursor is, and holds the program back until it has an answer.
+        if cfg!(windows) {
+            keyboard.write_all(b"\x1b[1;1R").unwrap();
+        }
         let emulator = vt100::Parser::new(rows, cols, 0);
         Self { program, master: pair.master, keyboard, output, emulator, bytes: Vec::new() }
     }

@@ -81,6 +81,16 @@ impl Toy {
         self.write(DOUBLE, self.with(body));
     }
 
+    /// Builds a program in the course's root, whose `main` is `body`. It can use `args`.
+    pub fn program(&self, name: &str, body: &str) -> String {
+        let source = format!("{name}.rs");
+        let args = "let args = Vec::from_iter(std::env::args());";
+        self.write(&source, format!("fn main() {{ {args} {body} }}"));
+        Ran::from(self.command("rustc").args(["--edition=2024", &source])).ends(0);
+        let program = self.root.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+        program.to_str().unwrap().to_owned()
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }

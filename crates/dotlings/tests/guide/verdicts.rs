@@ -84,19 +84,19 @@ fn two_courses_that_share_a_build_folder_each_get_their_own_verdict() {
     check(&toys[1]).ends(1);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_draft_that_is_moved_in_during_the_build_gets_the_verdict() {
-    use std::os::unix::fs::PermissionsExt;
-
     let toy = Toy::new();
     toy.answer("number * 2");
     write_with_old_date(&toy, "exercises/draft", &toy.with("number * 3"));
-    let script = "#!/bin/sh\n\"$@\" || exit\n\
-        case \"$*\" in *toy01*) [ ! -e draft ] || mv draft 1-toy/toy01_double.rs; esac\n";
-    let wrapper = toy.root.join("wrapper");
-    fs::write(&wrapper, script).unwrap();
-    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let wrapper = toy.program(
+        "wrapper",
+        r#"let status = std::process::Command::new(&args[1]).args(&args[2..]).status().unwrap();
+        if args.concat().contains("toy01") {
+            let _ = std::fs::rename("draft", "1-toy/toy01_double.rs");
+        }
+        std::process::exit(status.code().unwrap());"#,
+    );
     Ran::from(toy.guide("check toy01").env("RUSTC_WRAPPER", wrapper)).ends(1).says("should be 6");
 }
 

@@ -1,40 +1,25 @@
 //! Saves and interruptions in watch mode, and what is left after them.
 
-use std::io::Read;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::fs;
 
-use portable_pty::{PtySize, native_pty_system};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group, test_kill_process};
-
-use crate::terminal::{PATIENCE, Terminal, in_course, take_file};
-use crate::toy::{DOUBLE, GUIDE, Toy};
-
-/// Saves an endless loop, which writes down its process's id.
-fn save_endless_loop(toy: &Toy) {
-    let path = toy.root.join("pid");
-    toy.answer(&format!("std::fs::write({path:?}, std::process::id().to_string()); loop {{}}"));
-}
-
-fn endless_loop(toy: &Toy) -> Pid {
-    Pid::from_raw(take_file(toy, "pid").parse().unwrap()).unwrap()
-}
+use crate::endless::{Process, announcement, save_endless_loop};
+use crate::terminal::Terminal;
+use crate::toy::{DOUBLE, Toy};
 
 #[test]
 fn a_save_during_a_check_gets_the_verdict_and_ctrl_c_leaves_nothing_behind() {
     let toy = Toy::new();
     save_endless_loop(&toy);
     let mut terminal = Terminal::open(&toy, &[]);
-    let first = endless_loop(&toy);
+    let first = Process::next(&toy);
     toy.answer("number * 2");
     assert!(!terminal.expect("toy01 passed").codes().contains('✗'));
-    assert!(test_kill_process(first).is_err());
+    first.assert_ends();
 
     save_endless_loop(&toy);
-    let second = endless_loop(&toy);
+    let second = Process::next(&toy);
     terminal.press("\u{3}").assert_ends_and_restores_the_terminal();
-    assert!(test_kill_process(second).is_err());
+    second.assert_ends();
 }
 
 #[test]
@@ -42,14 +27,12 @@ fn saving_the_same_text_during_a_check_does_not_lose_the_verdict() {
     let toy = Toy::new();
     save_endless_loop(&toy);
     let mut terminal = Terminal::open(&toy, &[]);
-    let first = endless_loop(&toy);
+    let first = Process::next(&toy);
     // As vim does, only slowly: the file is gone for long enough to stop the check.
     fs::rename(toy.root.join(DOUBLE), toy.root.join("backup")).unwrap();
-    while test_kill_process(first).is_ok() {
-        thread::sleep(Duration::from_millis(1));
-    }
+    first.assert_ends();
     fs::rename(toy.root.join("backup"), toy.root.join(DOUBLE)).unwrap();
-    endless_loop(&toy);
+    Process::next(&toy);
     terminal.press("q").expect("progress is saved");
 }
 
@@ -66,76 +49,23 @@ fn saving_a_helper_module_gets_a_new_verdict() {
 }
 
 #[test]
-fn time_spent_suspended_is_no_timeout() {
+fn a_program_that_a_check_starts_ends_with_the_check() {
     let toy = Toy::new();
-    let (pid, go_on) = (toy.root.join("pid"), toy.root.join("go on"));
-    // It prints more than a pipe holds, so it cannot finish while the guide is suspended.
+    let sleep = "std::thread::sleep(std::time::Duration::from_secs(200));";
+    let child = toy.program("child", &(announcement(&toy) + sleep));
+    let go_on = toy.root.join("go on");
     toy.answer(&format!(
-        "std::fs::write({pid:?}, std::process::id().to_string()); \
-         while !std::path::Path::new({go_on:?}).exists() {{ std::thread::yield_now() }} \
-         println!(\"{{}}\", \"x\".repeat(1 << 20)); number * 2"
+        "std::process::Command::new({child:?}).spawn().unwrap(); \
+         while std::fs::remove_file({go_on:?}).is_err() {{ std::thread::yield_now() }} number"
     ));
-    let mut command = toy.guide("check toy01");
-    let mut guide = command.env("DOTLINGS_TIMEOUT", "4").stdout(Stdio::null()).spawn().unwrap();
-    let check = endless_loop(&toy);
-    kill_process(Pid::from_child(&guide), Signal::STOP).unwrap();
+    let mut terminal = Terminal::open(&toy, &[]);
+    let of_a_finished_check = Process::next(&toy);
     toy.write("go on", "");
-    thread::sleep(Duration::from_secs(5));
-    kill_process(Pid::from_child(&guide), Signal::CONT).unwrap();
-    assert!(guide.wait().unwrap().success());
-    assert!(test_kill_process(check).is_err());
-}
+    terminal.expect("should be 6");
+    of_a_finished_check.assert_ends();
 
-#[test]
-fn a_signal_ends_a_command_and_the_learners_program_with_it() {
-    let toy = Toy::new();
-    save_endless_loop(&toy);
-    for (args, signal) in [("check", Signal::INT), ("check", Signal::HUP), ("run", Signal::TERM)] {
-        let mut guide = toy.guide(args).stderr(Stdio::null()).spawn().unwrap();
-        let program = endless_loop(&toy);
-        kill_process(Pid::from_child(&guide), signal).unwrap();
-        assert_eq!(guide.wait().unwrap().code(), Some(130));
-        assert!(test_kill_process(program).is_err(), "after {args}");
-    }
-}
-
-#[test]
-fn closing_the_terminal_ends_the_guide() {
-    let toy = Toy::new();
-    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-    let mut guide = pair.slave.spawn_command(in_course(GUIDE, &toy, &[])).unwrap();
-    let (mut reader, mut screen) = (pair.master.try_clone_reader().unwrap(), Vec::new());
-    while !String::from_utf8_lossy(&screen).contains(":quit") {
-        let mut byte = [0];
-        reader.read_exact(&mut byte).unwrap();
-        screen.extend(byte);
-    }
-    thread::sleep(Duration::from_millis(20)); // until it waits for a key
-    drop((reader, pair));
-
-    let started = Instant::now();
-    while guide.try_wait().unwrap().is_none() {
-        if started.elapsed() > PATIENCE {
-            guide.kill().unwrap();
-            panic!("the guide outlived its terminal");
-        }
-        thread::sleep(Duration::from_millis(10));
-    }
-}
-
-#[test]
-fn the_screen_and_the_keys_come_back_after_a_stop() {
-    let toy = Toy::new();
-    let mut shell = in_course("bash", &toy, &[("PS1", "ready> "), ("GUIDE", GUIDE)]);
-    shell.args(["--norc", "-i"]);
-    let mut terminal = Terminal::start(shell, 80, 24);
-    terminal.expect("ready>").press("\"$GUIDE\"\r").expect("todo!()");
-    terminal.press("\u{1a}").expect("Stopped").press("jobs -p > pid; clear; fg\r").expect("q:quit");
-    terminal.press("?").expect("Opens the chapter");
-
-    // From outside, the guide gets no chance to leave its screen first.
-    let guide = Pid::from_raw(take_file(&toy, "pid").trim().parse().unwrap()).unwrap();
-    kill_process_group(guide, Signal::STOP).unwrap();
-    terminal.expect("ready>").press("clear; fg\r").expect_no("ready>").expect("q:quit");
-    terminal.press("h").expect("First hint").press("q").expect("progress is saved");
+    toy.write(DOUBLE, toy.read(DOUBLE) + "// Saved again.\n");
+    let of_a_stopped_check = Process::next(&toy);
+    terminal.press("q").assert_ends_and_restores_the_terminal();
+    of_a_stopped_check.assert_ends();
 }

@@ -1,5 +1,9 @@
 //! Running a child process that may never end, and leaving nothing of it behind.
 
+mod ending;
+#[cfg(windows)]
+mod job;
+
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,6 +13,8 @@ use std::time::{Duration, Instant};
 use std::{fmt, mem, thread};
 
 use anyhow::{Context, Result};
+
+pub use self::ending::{Crash, Ending};
 
 const LONGEST_GAP: Duration = Duration::from_millis(500);
 
@@ -57,9 +63,7 @@ pub fn supervise(
 ) -> Result<Option<ExitStatus>> {
     let (mut pipe, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut family = Family::spawn(command)?;
+    let mut family = Family::spawn_apart(command)?;
 
     // The channel is bounded, so a child that prints without end waits and fills no memory.
     let (sender, output) = mpsc::sync_channel(4);
@@ -83,7 +87,7 @@ pub fn supervise(
         }
         // A long gap means that the guide was suspended, as by Ctrl-Z, and does not count.
         spent += mem::replace(&mut last_look, Instant::now()).elapsed().min(LONGEST_GAP);
-        let status = family.0.try_wait()?;
+        let status = family.child.try_wait()?;
         if status.is_some() || limit.is_some_and(|limit| spent > limit) {
             break status;
         }
@@ -138,7 +142,7 @@ pub fn capture_after(
 pub fn foreground(command: Command) -> Result<ExitStatus> {
     let mut family = Family::spawn(command)?;
     while !signalled() {
-        if let Some(status) = family.0.try_wait()? {
+        if let Some(status) = family.child.try_wait()? {
             return Ok(status);
         }
         thread::sleep(Duration::from_millis(10));
@@ -146,9 +150,12 @@ pub fn foreground(command: Command) -> Result<ExitStatus> {
     Err(Interrupted.into())
 }
 
-/// A child that is killed when this is dropped, with its process group if it leads one.
-/// On Windows cargo sees to its own children.
-struct Family(Child);
+/// A child that is killed when this is dropped, with its process group or its job if it has one.
+struct Family {
+    child: Child,
+    #[cfg(windows)]
+    job: Option<job::Job>,
+}
 
 impl Family {
     /// Takes the command, because that holds the child's end of the pipe open until it is dropped.
@@ -156,8 +163,41 @@ impl Family {
         if signalled() {
             return Err(Interrupted.into());
         }
-        let child = command.spawn();
-        child.map(Self).with_context(|| format!("cannot start {}", command.get_program().display()))
+        let child = command
+            .spawn()
+            .with_context(|| format!("cannot start {}", command.get_program().display()))?;
+        Ok(Self {
+            child,
+            #[cfg(windows)]
+            job: None,
+        })
+    }
+
+    /// Starts a child that does not get the terminal's Ctrl-C, and whose children end with it.
+    #[cfg(unix)]
+    fn spawn_apart(mut command: Command) -> Result<Self> {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Self::spawn(command)
+    }
+
+    #[cfg(windows)]
+    fn spawn_apart(mut command: Command) -> Result<Self> {
+        use std::os::windows::process::CommandExt;
+        use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+
+        // Cargo has a job of its own. After a build, that spares the server that all linkers share.
+        let is_cargo = command.get_program() == crate::cargo::program();
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+        let mut family = Self::spawn(command)?;
+        if !is_cargo {
+            match job::Job::around(&family.child) {
+                Ok(job) => family.job = Some(job),
+                // A process that has ended cannot join a job.
+                Err(_) if family.child.try_wait()?.is_some() => {}
+                Err(error) => return Err(error).context("cannot put the program in a job object"),
+            }
+        }
+        Ok(family)
     }
 }
 
@@ -166,9 +206,9 @@ impl Drop for Family {
         #[cfg(unix)]
         {
             use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
