@@ -1,6 +1,9 @@
 //! Hints, notes and warnings, as the commands show them.
 
-use crate::toy::{DOUBLE, HELP, Toy};
+use std::env::consts::EXE_EXTENSION;
+
+use crate::terminal::{Terminal, in_course};
+use crate::toy::{DOUBLE, GUIDE, HELP, Toy};
 
 const NOTE: &str = "A note from the course:\n  The number is whole";
 const IGNORED_RESULT: &str = "unused `Result` that must be used";
@@ -30,32 +33,15 @@ fn notes_and_warnings_go_to_stderr_and_change_no_verdict() {
     toy.run("hint toy01").ends(2).says(&format!("{HELP} is damaged"));
 }
 
-/// What the guide prints on a terminal.
-#[cfg(unix)]
-fn on_a_terminal(toy: &Toy, args: &str) -> String {
-    use std::io::Read;
-
-    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
-
-    let mut command = CommandBuilder::new(crate::toy::GUIDE);
-    command.cwd(&toy.root);
+/// The terminal on which a command has run to its end.
+fn on_a_terminal(toy: &Toy, args: &str) -> Terminal {
+    let mut command = in_course(GUIDE, toy, &[]);
     command.args(args.split_whitespace());
-    for (name, value) in toy.guide("").env("TERM", "xterm").get_envs() {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        }
-    }
-    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-    let mut guide = pair.slave.spawn_command(command).unwrap();
-    drop(pair.slave);
-    let mut screen = String::new();
-    pair.master.try_clone_reader().unwrap().read_to_string(&mut screen).unwrap();
-    guide.wait().unwrap();
-    console::strip_ansi_codes(&screen).replace("\r\n", "\n")
+    let mut terminal = Terminal::start(command, 80, 100);
+    terminal.wait_for_the_end();
+    terminal
 }
 
-#[cfg(unix)]
 #[test]
 fn a_terminal_gets_the_failing_gaps_hint_and_clippys_advice_after_a_pass() {
     let toy = Toy::new();
@@ -69,29 +55,31 @@ fn a_terminal_gets_the_failing_gaps_hint_and_clippys_advice_after_a_pass() {
         toy.write(DOUBLE, starter.replacen("todo!()", double, 1).replace("todo!()", two));
     };
     for (double, two, expected) in [
-        ("number * two()", "todo!()", "Hint 1 of 3 for `two`\n  How many?"),
-        ("number + two()", "2", "Hint 1 of 3 for `double`\n  First hint."),
-        ("number + two()", "2.0", "Hint 2 of 3 for `two`\n  Few."),
+        ("number * two()", "todo!()", "Hint 1 of 3 for `two` How many?"),
+        ("number + two()", "2", "Hint 1 of 3 for `double` First hint."),
+        ("number + two()", "2.0", "Hint 2 of 3 for `two` Few."),
     ] {
         answer(double, two);
-        let screen = on_a_terminal(&toy, "hint");
-        assert!(screen.contains(expected), "{screen}");
+        on_a_terminal(&toy, "hint").expect(expected);
     }
     let both = "Hint 2 of 3 for toy01\n  `double`: Second hint.\n  `two`: Few.\n";
     assert_eq!(toy.run("hint").ends(0).stdout, both);
 
     answer("return number * two();", "2");
-    let screen = on_a_terminal(&toy, "check toy01");
-    let (_, after_verdict) = screen.split_once("toy01 passed").unwrap();
     let clippy = toy.command("clippy-driver").arg("--version").output();
     let has_clippy = clippy.is_ok_and(|output| output.status.success());
+    let last_words = if has_clippy { "unneeded `return`" } else { "toy01 passed" };
+    let screen = on_a_terminal(&toy, "check toy01").expect(last_words).words();
+    let (_, after_verdict) = screen.split_once("toy01 passed").unwrap();
     assert_eq!(after_verdict.contains("unneeded `return`"), has_clippy, "{screen}");
 
     let programs = || {
         let files = std::fs::read_dir(toy.root.join("target/course/debug/deps")).unwrap();
         let dated =
             files.flatten().map(|file| (file.path(), file.metadata().unwrap().modified().unwrap()));
-        Vec::from_iter(dated.filter(|(path, _)| path.extension().is_none()))
+        Vec::from_iter(
+            dated.filter(|(path, _)| path.extension().unwrap_or_default() == EXE_EXTENSION),
+        )
     };
     let before = programs();
     toy.run("check toy01").ends(0);

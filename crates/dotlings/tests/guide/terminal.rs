@@ -103,10 +103,14 @@ impl Terminal {
         self
     }
 
+    pub fn wait_for_the_end(&mut self) {
+        self.program.wait().unwrap();
+    }
+
     #[track_caller]
     pub fn assert_ends_and_restores_the_terminal(&mut self) {
         self.expect("progress is saved");
-        self.program.wait().unwrap();
+        self.wait_for_the_end();
         let screen = self.emulator.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         #[cfg(unix)]
