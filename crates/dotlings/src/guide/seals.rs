@@ -32,7 +32,10 @@ impl Seals<'_> {
         let mut libraries = Vec::new();
         for artifact in artifacts {
             let mut seal = self.seal_of(artifact);
-            let mut name = artifact.file().display().to_string();
+            // A build folder that is moved or copied keeps its seals.
+            let file = artifact.file();
+            let within = self.folder.parent().and_then(|target| file.strip_prefix(target).ok());
+            let mut name = within.unwrap_or(file).display().to_string();
             if artifact.executable.is_some() {
                 // Cargo reports a program after its libraries, but those in any order.
                 libraries.sort();

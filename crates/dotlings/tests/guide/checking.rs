@@ -156,7 +156,7 @@ fn a_fault_outside_the_learners_file_is_no_verdict() {
 
 #[test]
 fn it_works_from_a_subfolder_with_a_target_folder_that_an_editor_has_locked() {
-    let toy = Toy::new();
+    let toy = Toy::unbuilt();
     toy.answer("number * 2");
     let subfolder = toy.root.join("exercises/1-toy");
     fs::create_dir_all(subfolder.join("elsewhere/debug")).unwrap();

@@ -44,7 +44,7 @@ fn on_a_terminal(toy: &Toy, args: &str) -> Terminal {
 
 #[test]
 fn a_terminal_gets_the_failing_gaps_hint_and_clippys_advice_after_a_pass() {
-    let toy = Toy::new();
+    let toy = Toy::unbuilt();
     let gap = "fn two() -> i64 {\n    // ANCHOR: todo two.\n    2\n    // ANCHOR_END: todo\n}\n\n";
     toy.edit("solutions/1-toy/toy01_double.rs", "fn main", &format!("{gap}fn main"));
     let entry = "[[gap]]\nname = '`two`'\nchecks = []\nhints = ['How many?', 'Few.', 'Two.']\n";

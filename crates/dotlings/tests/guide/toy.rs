@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 pub const GUIDE: &str = env!("CARGO_BIN_EXE_dotlings");
 pub const DOUBLE: &str = "exercises/1-toy/toy01_double.rs";
@@ -24,7 +25,26 @@ pub struct Ran {
 }
 
 impl Toy {
+    /// It comes with the kit built, which would otherwise take most of each test's time.
     pub fn new() -> Self {
+        static SEED: OnceLock<PathBuf> = OnceLock::new();
+        let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let lock = fs::File::create(temporary.join("seed.lock")).unwrap();
+        lock.lock().unwrap();
+        let seed = SEED.get_or_init(|| {
+            let seed = temporary.join("seed");
+            let toy = Self::unbuilt();
+            for args in ["check toy02", "run toy02"] {
+                toy.guide(args).env("CARGO_TARGET_DIR", &seed).output().unwrap();
+            }
+            seed
+        });
+        let toy = Self::unbuilt();
+        copy(seed, &toy.root.join("target"));
+        toy
+    }
+
+    pub fn unbuilt() -> Self {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let root = folder.path().join("my cours é");
         let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -158,7 +178,11 @@ fn copy(from: &Path, to: &Path) {
         if entry.path().is_dir() {
             copy(&entry.path(), &to.join(entry.file_name()));
         } else {
-            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            let target = to.join(entry.file_name());
+            fs::copy(entry.path(), &target).unwrap();
+            // Cargo goes by the dates.
+            let date = entry.metadata().unwrap().modified().unwrap();
+            fs::File::options().write(true).open(target).unwrap().set_modified(date).unwrap();
         }
     }
 }
