@@ -1,38 +1,16 @@
-// The built book in Chromium. Build it first, with its live figures: `cargo learn book --no-open`.
+// The built book in Chromium.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
-import { after, test } from "node:test";
+import { extname } from "node:path";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chapters, root, tab } from "./support.js";
 
-const root = new URL("../book/", import.meta.url);
-const pages = readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".html"));
-const chapters = pages.filter((file) => !["404.html", "toc.html", "print.html"].includes(file));
 const livePages = chapters.filter((file) => readFileSync(new URL(file, root), "utf8").includes("data-module"));
 const pageOf = (figure) => livePages.find((file) => readFileSync(new URL(file, root), "utf8").includes(`data-figure="${figure}"`));
-
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
-after(() => browser.close());
-
-/** A tab that fails its test on any error, and on any request that leaves the book. */
-async function tab(t, options = {}, base = root.href) {
-  const page = await browser.newPage({ viewport: { width: 380, height: 800 }, ...options });
-  const faults = [];
-  const fault = (text) => faults.push(`${page.url()}: ${text}`);
-  page.on("console", (message) => message.type() === "error" && fault(message.text()));
-  page.on("pageerror", fault);
-  page.on("request", (request) => request.url().startsWith(base) || fault(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  return page;
-}
 
 async function openFigure(page, file, base = root) {
   await page.goto(new URL(file, base).href);
