@@ -66,10 +66,19 @@ fn a_flag_wins_over_the_file_and_the_encoding_does_not_matter() {
 }
 
 #[test]
+fn the_default_grid_grows_around_a_large_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("blinkers.rle"), "o1999bo$o1999bo$o1999bo!").unwrap();
+    // Each blinker turns, and so needs a cell outside the pattern's bounding box.
+    assert_eq!(json(folder.path(), "--pattern blinkers.rle --steps 1")["population"], 6);
+}
+
+#[test]
 fn bad_input_gets_exit_2_and_one_line_with_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n\no?").unwrap();
     fs::write(folder.path().join("wide.rle"), "2000o!").unwrap();
+    fs::write(folder.path().join("vast.rle"), "2000000o!").unwrap();
     for (args, cause) in [
         ("--size 0x5", "no cells"),
         ("--size 70000x70000", "past the limit"),
@@ -84,7 +93,9 @@ fn bad_input_gets_exit_2_and_one_line_with_the_cause() {
         ("--sise 5x5", "--size"),
         ("--pattern missing.rle", "missing.rle"),
         ("--pattern bad.rle", "bad.rle: line 3"),
-        ("--pattern wide.rle", "2000x1 and does not fit a 1000x1000 grid; try a larger --size"),
+        ("--pattern wide.rle --size 900", "does not fit a 900x900 grid; try a larger --size"),
+        ("--pattern vast.rle", "2000000x1, and no grid can hold it"),
+        ("--pattern vast.rle --size 900", "2000000x1, and no grid can hold it"),
         ("--save nowhere/out.rle", "no folder nowhere"),
         ("--picture out.jpg", "must end in .png"),
     ] {

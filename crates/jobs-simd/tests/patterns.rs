@@ -113,7 +113,7 @@ fn a_damaged_file_is_refused_with_its_line_and_the_cause() {
         ("#Life 1.06\n0 0\n1", 3, "two whole numbers"),
         ("#Life 1.06\n7\n0 0", 2, "two whole numbers"),
         ("#Life 1.06\n0 0\n-9223372036854775808 0", 3, "two whole numbers"),
-        ("[M2] (golly 3.3)\n$$..*$", 1, "save the pattern as RLE"),
+        ("#MCell 4.20\n#L .A", 1, "save the pattern as RLE"),
         ("\u{1b}[2J\0\0", 1, "'\\u{1b}' is not a cell"),
     ] {
         let error = Pattern::parse(text).expect_err(text);
@@ -133,6 +133,22 @@ fn a_pattern_that_does_not_fit_is_refused_where_it_outgrows_the_grid() {
         assert!(error.to_string().starts_with(message), "{error}");
     }
     assert_eq!(place("10o9$o!", 10, 10).population(), 11);
+}
+
+#[test]
+fn a_grid_grows_only_if_it_must_and_leaves_the_room_that_the_limits_allow() {
+    let size_for = |width: usize, height: usize| {
+        let corners = format!("#Life 1.06\n1 1\n{width} {height}");
+        Pattern::parse(&corners).unwrap().size_to_hold(size(1000, 1000))
+    };
+    assert_eq!(size_for(1000, 1000), Ok(size(1000, 1000)));
+    assert_eq!(size_for(1001, 3), Ok(size(2001, 1003)));
+    assert_eq!(size_for(3, 999_999), Ok(size(1003, 1_000_000)));
+    assert_eq!(size_for(65_500, 65_500), Ok(size(65_536, 65_536)));
+    assert_eq!(size_for(65_536, 65_536), Ok(size(65_536, 65_536)));
+    for (width, height) in [(65_537, 65_536), (1_000_001, 1)] {
+        assert!(size_for(width, height).unwrap_err().to_string().contains("no grid can hold it"));
+    }
 }
 
 #[test]

@@ -118,14 +118,22 @@ pub fn print(line: impl Display) -> io::Result<()> {
 /// # Errors
 /// If it cannot be read, or is larger.
 pub fn read_text(path: &Path, max_mib: u64) -> io::Result<String> {
-    let (file, limit) = (std::fs::File::open(path)?, max_mib << 20);
-    let too_long = || io::Error::other(format!("the file is past the limit of {max_mib} MiB"));
+    let file = std::fs::File::open(path)?;
+    if file.metadata()?.len() > max_mib << 20 {
+        return Err(too_long(max_mib));
+    }
+    read_text_from(file, max_mib)
+}
+
+/// Like [`read_text`], for a source whose length is not known, such as a file that is being unpacked.
+///
+/// # Errors
+/// If it cannot be read, or gives more than `max_mib` MiB.
+pub fn read_text_from(source: impl Read, max_mib: u64) -> io::Result<String> {
+    let limit = max_mib << 20;
     let mut bytes = Vec::new();
-    // A pipe has no length, so the reading is limited too.
-    if file.metadata()?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
-    {
-        return Err(too_long());
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(too_long(max_mib));
     }
     String::from_utf8(bytes).or_else(|other| {
         // A byte may become three, so the limit is put on the text as well.
@@ -133,9 +141,13 @@ pub fn read_text(path: &Path, max_mib: u64) -> io::Result<String> {
         text.try_reserve_exact(bytes.len().saturating_mul(3).min(limit as usize) + 4)?;
         match encoding_rs::UTF_8.new_decoder().decode_to_string(bytes, &mut text, true) {
             (encoding_rs::CoderResult::InputEmpty, ..) => Ok(text),
-            (encoding_rs::CoderResult::OutputFull, ..) => Err(too_long()),
+            (encoding_rs::CoderResult::OutputFull, ..) => Err(too_long(max_mib)),
         }
     })
+}
+
+fn too_long(max_mib: u64) -> io::Error {
+    io::Error::other(format!("the file is past the limit of {max_mib} MiB"))
 }
 
 /// A value parser for a file to be written, so that a wrong path is refused before any work.

@@ -110,6 +110,16 @@ impl Grid {
         self.set_bit(self.bit_of_cell(x, y), alive);
     }
 
+    /// Makes up to eight cells alive: the cell at `x + n`, if bit `n` of `cells` is set. The caller
+    /// makes sure that they are on the grid.
+    pub(super) fn add_cells(&mut self, x: usize, y: usize, cells: u8) {
+        let first = self.bit_of_cell(x, y);
+        let word = (first / 64) as usize;
+        let two_words = u128::from(cells) << (first % 64);
+        self.words[word] |= two_words as u64;
+        self.words[word + 1] |= (two_words >> 64) as u64;
+    }
+
     /// A row as it is stored: cell `x` is bit `x % 64` of word `x / 64`. The bits after the last
     /// cell may be anything.
     ///

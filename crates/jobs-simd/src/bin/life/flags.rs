@@ -14,13 +14,13 @@ use crate::viewer::Viewer;
 #[derive(clap::Parser, Debug)]
 #[command(name = "life", allow_negative_numbers = true)]
 pub struct Flags {
-    /// Cells across and down [default: the pattern file's grid, or 1000x1000]
+    /// Cells across and down [default: the pattern file's grid, or 1000x1000, or more if the pattern needs it]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// What to start from, without a pattern
     #[arg(long, value_enum, default_value = "random", conflicts_with = "pattern")]
     pub fill: Fill,
-    /// Start from an RLE, .cells or Life 1.05 or 1.06 file, centred
+    /// Start from an RLE, macrocell, .cells or Life 1.05 or 1.06 file, centred; it may be gzipped
     #[arg(long, value_name = "FILE")]
     pub pattern: Option<PathBuf>,
     /// The seed of the random fill

@@ -2,6 +2,7 @@
 
 mod camera;
 mod compare;
+mod file;
 mod flags;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -13,17 +14,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use dotlings_kit::flags::{Simd, note, parse, print, read_text, refuse};
+use dotlings_kit::flags::{Simd, note, parse, print, refuse};
 use dotlings_kit::{Until, trace};
 use jobs_simd::course::ladder;
 use jobs_simd::life::{Edges, Grid, Life, Pattern, Rule, Size, write_rle};
 use serde_json::json;
 
+use crate::file::MAX_FILE_MIB;
 use crate::flags::Flags;
 use crate::viewer::Viewer;
-
-/// The largest pattern file. A random 32768x32768 grid saves as 0.8 GiB.
-const MAX_FILE_MIB: u64 = 1024;
 
 fn main() {
     let flags: Flags = parse();
@@ -120,14 +119,18 @@ fn fill(flags: &Flags) -> Result<Life> {
 
 /// A flag wins over the file, and the file over the defaults.
 fn load(path: &Path, flags: &Flags) -> Result<Life> {
-    let text = read_text(path, MAX_FILE_MIB)?;
+    let text = file::read(path)?;
     let pattern = Pattern::parse(&text)?;
     let (own_size, own_edges) = pattern.own_grid().unzip();
-    let size = flags.size.or(own_size).unwrap_or(default_size()?);
+    // This comes first even with --size, so that we suggest a larger grid only if there is one.
+    let large_enough = pattern.size_to_hold(default_size()?)?;
+    let size = flags.size.or(own_size).unwrap_or(large_enough);
     let grid =
         pattern.place(size).map_err(|error| anyhow::anyhow!("{error}; try a larger --size"))?;
     let rule = flags.rule.or(pattern.rule()).unwrap_or(Rule::CONWAY);
-    drop(text); // before the engine takes its second grid
+    // Free the file's memory before the engine takes its second grid.
+    drop(pattern);
+    drop(text);
     Ok(Life::new(grid, rule, flags.edges.or(own_edges).unwrap_or(Edges::Dead)))
 }
 

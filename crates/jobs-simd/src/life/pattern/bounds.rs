@@ -5,6 +5,9 @@ use crate::life::Size;
 /// No count or coordinate in a file may be larger. Sums of them then stay far inside an `i64`.
 pub const MAX_NUMBER: i64 = 1_000_000_000;
 
+/// The dead cells on each side of a pattern, on a grid that is made for it.
+const MARGIN: i64 = 500;
+
 /// Live cells side by side, from (`x`, `y`) to the right.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -19,8 +22,19 @@ pub struct Bounds(Option<[i64; 4]>);
 
 impl Bounds {
     pub fn include(&mut self, Run { x, y, length }: Run) {
-        let [left, top, right, bottom] = self.0.unwrap_or([x, y, x, y]);
-        self.0 = Some([left.min(x), top.min(y), right.max(x + length), bottom.max(y + 1)]);
+        self.include_box(Self(Some([x, y, x + length, y + 1])));
+    }
+
+    pub fn include_box(&mut self, other: Self) {
+        let Some(new) = other.0 else { return };
+        let [left, top, right, bottom] = self.0.unwrap_or(new);
+        self.0 = Some([left.min(new[0]), top.min(new[1]), right.max(new[2]), bottom.max(new[3])]);
+    }
+
+    pub fn moved(self, (dx, dy): (i64, i64)) -> Self {
+        Self(
+            self.0.map(|[left, top, right, bottom]| [left + dx, top + dy, right + dx, bottom + dy]),
+        )
     }
 
     pub fn extent(self) -> (i64, i64) {
@@ -30,6 +44,14 @@ impl Bounds {
 
     pub fn fits(self, size: Size) -> bool {
         self.lies_within(size, self.offset_to_centre(size))
+    }
+
+    /// A grid with the widest margin around the box that the limits allow, up to [`MARGIN`].
+    pub fn size_with_margin(self) -> Option<Size> {
+        let (width, height) = self.extent();
+        let side = |side: i64, margin: i64| (side + 2 * margin).min(Size::MAX_SIDE as i64) as usize;
+        let with_margin = |margin| Size::new(side(width, margin), side(height, margin)).ok();
+        (0..=MARGIN).rev().find_map(with_margin).filter(|&size| self.fits(size))
     }
 
     /// What to add to the file's coordinates to centre the box, rounding as Golly does.

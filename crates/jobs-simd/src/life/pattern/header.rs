@@ -14,9 +14,32 @@ pub struct Header {
     pub grid: Option<(Size, Edges)>,
     /// Where the file's (0, 0) lies, from the centre of the grid.
     corner: Option<(i64, i64)>,
+    /// Whether the rule is a variant such as LifeHistory, whose extra states only mark cells.
+    pub has_history: bool,
 }
 
 impl Header {
+    /// For a format in which (0, 0) is always the centre of the grid.
+    pub fn with_origin_at_centre() -> Self {
+        Self { corner: Some((0, 0)), ..Self::default() }
+    }
+
+    /// Whether a cell in this state is alive. RLE writes the states from 1 on as `A`, `B` and so on.
+    pub fn is_alive(&self, state: u32) -> Result<bool, Error> {
+        match state {
+            0 | 1 => Ok(state == 1),
+            _ if !self.has_history => Err(Error::new(format!(
+                "a cell has state {state}, and patterns with more than two states are not supported"
+            ))),
+            2 | 4 => Ok(false),
+            3 | 5 => Ok(true),
+            6 => Err(Error::new(
+                "LifeHistory's boundary cell (state 6, or 'F') is not supported, because it changes the rule",
+            )),
+            _ => Err(Error::new(format!("LifeHistory has no state {state}"))),
+        }
+    }
+
     /// Reads an RLE header, `x = 3, y = 3, rule = B3/S23`, however it is spaced.
     pub fn read_rle_header(&mut self, line: &str) -> Result<(), Error> {
         check_length(line)?;
@@ -69,7 +92,9 @@ impl Header {
     pub fn read_rule(&mut self, text: &str) -> Result<(), Error> {
         check_length(text)?;
         let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
-        self.rule = Some(rule.parse()?);
+        let plain_rule = without_history(rule);
+        self.has_history = plain_rule.is_some();
+        self.rule = Some(plain_rule.unwrap_or(rule).parse()?);
         if grid.is_empty() {
             return Ok(());
         }
@@ -90,6 +115,13 @@ impl Header {
         let ((own_size, _), (x, y)) = self.grid.zip(self.corner)?;
         (own_size == size).then(|| (size.width() as i64 / 2 + x, size.height() as i64 / 2 + y))
     }
+}
+
+/// `Life` for `LifeHistory`, and `B36/S23` for `B36/S23History`.
+fn without_history(rule: &str) -> Option<&str> {
+    const SUFFIX: &str = "History";
+    let (plain, suffix) = rule.split_at_checked(rule.len().checked_sub(SUFFIX.len())?)?;
+    suffix.eq_ignore_ascii_case(SUFFIX).then_some(plain)
 }
 
 fn check_length(text: &str) -> Result<(), Error> {

@@ -75,6 +75,13 @@ impl Reader {
                 visit(Run { x: self.x, y: self.y, length })?;
                 self.x += length;
             }
+            'B'..='X' if self.header.has_history && !after_mark => {
+                let state = u32::from(symbol) - u32::from('A') + 1;
+                if self.header.is_alive(state)? {
+                    visit(Run { x: self.x, y: self.y, length })?;
+                }
+                self.x += length;
+            }
             _ => {
                 // Rules with more states name them with the letters from B on, and then with two.
                 let states = if matches!(symbol, 'A'..='X' | 'p'..='w') {
