@@ -106,6 +106,15 @@ impl Header {
             Some(("P" | "p", size)) => (Edges::Dead, size),
             _ => return Err(refuse(&"use a torus (:T72,48) or a plane (:P72,48)")),
         };
+        // A shift is a sign that follows a side's length, as in `:T30+7,20`.
+        if size.split(',').any(|side| side.rfind(['+', '-']) > Some(0)) {
+            return Err(refuse(&"its edges are joined with a shift"));
+        }
+        if size.split(',').any(|side| side == "0") {
+            return Err(refuse(
+                &"a side of 0 means an endless grid, and both sides must be finite",
+            ));
+        }
         self.grid = Some((size.parse().map_err(|cause| refuse(&cause))?, edges));
         Ok(())
     }
