@@ -1,28 +1,19 @@
 //! Who hits whom in the coming step, and what that does to them.
-//!
-//! Testing every pair costs the square of the count. So each body is first filed under the cells
-//! of a grid that it will touch, and only bodies that share a cell are tested.
 
 use glam::Vec2;
 
-use super::components::{Collider, Health, Position, Velocity};
+use super::components::{Collider, Health, Position, Team, Velocity};
+use super::grid::Grid;
 use crate::Frame;
-
-/// The side of a cell: a little more than most bodies are wide.
-const CELL: f32 = 64.0;
 
 /// A resource: the system's lists, kept so that a step allocates nothing.
 #[derive(Default)]
 pub struct Collisions {
     bodies: Vec<Body>,
-    /// A cell, and a body that touches it.
-    filed: Vec<(Cell, u32)>,
+    pub grid: Grid,
     /// A time, and the two bodies that meet then.
     contacts: Vec<(f32, usize, usize)>,
 }
-
-/// A row in the high half and a column in the low, so that cells sort as one number.
-type Cell = u32;
 
 #[derive(Clone, Copy)]
 struct Body {
@@ -30,8 +21,6 @@ struct Body {
     velocity: Vec2,
     health: i32,
     collider: Collider,
-    /// The column and row of the first cell that it touches.
-    corner: [u16; 2],
 }
 
 type Colliding<'a> = (&'a Position, &'a mut Velocity, &'a mut Health, &'a Collider);
@@ -39,18 +28,10 @@ type Colliding<'a> = (&'a Position, &'a mut Velocity, &'a mut Health, &'a Collid
 pub fn collision_system(frame: &mut Frame) {
     let collisions = frame.resources.get_mut::<Collisions>();
     collisions.bodies.clear();
-    collisions.filed.clear();
+    collisions.grid.clear();
     for (position, velocity, health, &collider) in frame.world.query::<Colliding>() {
-        collisions.add(
-            Body {
-                position: position.0,
-                velocity: velocity.0,
-                health: health.0,
-                collider,
-                corner: [0; 2],
-            },
-            frame.dt,
-        );
+        let body = Body { position: position.0, velocity: velocity.0, health: health.0, collider };
+        collisions.add(body, frame.dt);
     }
     collisions.find_contacts(frame.dt);
     for &(time, a, b) in &collisions.contacts {
@@ -67,43 +48,25 @@ pub fn collision_system(frame: &mut Frame) {
 
 impl Collisions {
     fn add(&mut self, body: Body, dt: f32) {
-        // The cast saturates, so all that lies off the grid lands in its edge cells.
-        let cell_at = |point: Vec2| (point / CELL).to_array().map(|along| along as u16);
-        let (start, end) = (body.position, body.position + body.velocity * dt);
-        let corner @ [left, top] = cell_at(start.min(end) - body.collider.radius);
-        let [right, bottom] = cell_at(start.max(end) + body.collider.radius);
-        for row in top..=bottom {
-            self.filed.extend(
-                (left..=right).map(|column| (cell([column, row]), self.bodies.len() as u32)),
-            );
-        }
-        self.bodies.push(Body { corner, ..body });
+        let Collider { radius, team, .. } = body.collider;
+        let start = body.position;
+        let end = start + body.velocity * dt;
+        // The player would notice a missed hit, and never has more than a few bullets.
+        let has_priority = team == Team::Player;
+        self.grid.add(start.min(end) - radius, start.max(end) + radius, has_priority);
+        self.bodies.push(body);
     }
 
     /// Lists the contacts, earliest first.
     fn find_contacts(&mut self, dt: f32) {
         self.contacts.clear();
-        self.filed.sort_unstable_by_key(|&(cell, body)| u64::from(cell) << 32 | u64::from(body));
-        for mates in self.filed.chunk_by(|a, b| a.0 == b.0) {
-            for (index, &(here, first)) in mates.iter().enumerate() {
-                for &(_, second) in &mates[index + 1..] {
-                    let (first, second) = (first as usize, second as usize);
-                    let (a, b) = (&self.bodies[first], &self.bodies[second]);
-                    // Two bodies may share several cells. They meet only in the first of those.
-                    if here == cell([0, 1].map(|axis| a.corner[axis].max(b.corner[axis]))) {
-                        self.contacts
-                            .extend(time_of_impact(a, b, dt).map(|time| (time, first, second)));
-                    }
-                }
-            }
-        }
+        self.grid.for_each_pair(|a, b| {
+            let time = time_of_impact(&self.bodies[a], &self.bodies[b], dt);
+            self.contacts.extend(time.map(|time| (time, a, b)));
+        });
         self.contacts
             .sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
     }
-}
-
-fn cell([column, row]: [u16; 2]) -> Cell {
-    u32::from(row) << 16 | u32::from(column)
 }
 
 /// When, within `dt`, two bodies that are closing in first touch.
@@ -139,16 +102,9 @@ fn hit(a: &mut Body, b: &mut Body, time: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shooter::Team;
 
     fn body(position: Vec2, velocity: Vec2, radius: f32, mass: f32, team: Team) -> Body {
-        Body {
-            position,
-            velocity,
-            health: 5,
-            collider: Collider { radius, mass, damage: 2, team },
-            corner: [0; 2],
-        }
+        Body { position, velocity, health: 5, collider: Collider { radius, mass, damage: 2, team } }
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::{Resources, World};
 /// The most enemies and asteroids in one wave of a file.
 const MAX_WAVE: u32 = 10_000;
 /// How many times over a wave's asteroids may cover the arena. In a heap each touches all the
-/// others, and the contacts take the square of their number in time and memory.
+/// others, and a step has time for only a few of those contacts.
 const MAX_COVER: f64 = 20.0;
 
 /// A level file, found to be sound. `parse` reads one, and `default` is the game's own.

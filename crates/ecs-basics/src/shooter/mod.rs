@@ -19,6 +19,7 @@ mod components;
 mod draw;
 mod enemies;
 mod game;
+mod grid;
 mod health;
 mod level;
 mod motion;

@@ -1,6 +1,7 @@
 //! The game's rules, one system at a time.
 
 mod arrivals;
+mod crowds;
 mod others;
 mod pilot;
 mod ship;
