@@ -22,7 +22,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use fearless_simd::Level;
 use heightmap_noise::course::plain;
-use heightmap_noise::{Settings, Terrain};
+use heightmap_noise::{NoiseHash, Settings, Terrain};
 use noise::{MultiFractal, NoiseFn};
 use quick_noise::simd::{Arch, dispatch_simd, enable_targets};
 
@@ -82,6 +82,12 @@ fn warped() -> Settings {
     settings
 }
 
+fn wide() -> Settings {
+    let mut settings = Settings::default();
+    settings.hash = NoiseHash::Wide;
+    settings
+}
+
 fn against_peers(criterion: &mut Criterion, set: InstructionSet) -> String {
     let InstructionSet { name, level, simplex, perlin } = set;
     let noise_crate =
@@ -97,6 +103,7 @@ fn against_peers(criterion: &mut Criterion, set: InstructionSet) -> String {
         ("ours", ours(default, 1, level)),
         ("ours, two threads", ours(default, 2, level)),
         ("ours, portable", ours(default, 1, Level::fallback())),
+        ("ours, wide hash", ours(wide(), 1, level)),
         ("ours, warped", ours(warped(), 1, level)),
         ("ours, widest instruction set", ours(default, 1, Level::new())),
         ("ours, warped, widest instruction set", ours(warped(), 1, Level::new())),
@@ -158,7 +165,9 @@ fn ours(settings: Settings, threads: usize, level: Level) -> Work<'static> {
     let side = settings.resolution;
     let mut heights = vec![0.0; side * side];
     terrain.fill(&mut heights);
-    if side == SIDE {
+    if settings.hash != NoiseHash::Unity {
+        assert_is_terrain(&Vec::from_iter(heights.iter().map(|height| height * 2.0 - 1.0)));
+    } else if side == SIDE {
         let expected = plain::heightmap(&settings);
         assert!(heights.iter().zip(expected).all(|(ours, plain)| (ours - plain).abs() < 1e-3));
     }
@@ -202,13 +211,18 @@ fn point_by_point(noise: impl Fn(f32, f32) -> f32 + 'static) -> Work<'static> {
 fn checked(fill: impl Fn(&mut [f32]) + 'static) -> Work<'static> {
     let mut heights = vec![f32::NAN; SIDE * SIDE];
     fill(&mut heights);
+    assert_is_terrain(&heights);
+    Box::new(move |runs| time(|| (0..runs).for_each(|_| fill(black_box(&mut heights)))))
+}
+
+/// Checks that a map is as varied and as rough as a terrain of this scale.
+fn assert_is_terrain(heights: &[f32]) {
     let spread = |values: &mut dyn Iterator<Item = f32>| {
         (values.map(|value| f64::from(value).powi(2)).sum::<f64>() / (SIDE * SIDE) as f64).sqrt()
     };
     let varied = spread(&mut heights.iter().copied());
     let rough = spread(&mut heights.iter().zip(&heights[SIDE..]).map(|(a, b)| a - b)) / varied;
     assert!((0.05..0.6).contains(&varied) && (0.015..0.08).contains(&rough), "{varied}, {rough}");
-    Box::new(move |runs| time(|| (0..runs).for_each(|_| fill(black_box(&mut heights)))))
 }
 
 criterion_group!(benches, noise);

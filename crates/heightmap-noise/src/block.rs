@@ -3,8 +3,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::in_cell;
-use crate::simplex::{PERIOD, SKEW, UNSKEW};
+use crate::NoiseHash;
+use crate::cells::Cells;
 
 /// The lanes of the widest vector. A block has a multiple of this many columns.
 pub const WIDEST: usize = 16;
@@ -34,6 +34,8 @@ pub struct Block {
     pub columns: usize,
     /// The rows that are wanted.
     pub rows: usize,
+    /// Which noise this is.
+    pub hash: NoiseHash,
 }
 
 impl Block {
@@ -62,40 +64,16 @@ impl Block {
         push: f64,
         noise: &mut Layer<WIDTH, HEIGHT>,
     ) {
-        let lanes = S::f32s::LEN;
         let columns = self.columns.min(WIDTH);
-        let [mut is, mut js, mut dxs, mut dys] = [[0.0; WIDTH]; 4];
+        let mut cells = Cells::ZERO;
         for (row, noise) in noise.0.iter_mut().enumerate().take(self.rows) {
             // The compiler vectorises this loop by itself.
             for at in 0..columns {
                 let x = self.place(0, at) + push * f64::from(warp[0].0[row][at]);
                 let y = self.place(1, row) + push * f64::from(warp[1].0[row][at]);
-                [is[at], js[at], dxs[at], dys[at]] = locate(x, y);
+                cells.locate(at, x, y);
             }
-            for (index, out) in noise[..columns].chunks_exact_mut(lanes).enumerate() {
-                let at = index * lanes..(index + 1) * lanes;
-                let cell = [
-                    S::f32s::from_slice(simd, &is[at.clone()]),
-                    S::f32s::from_slice(simd, &js[at.clone()]),
-                ];
-                let within = [
-                    S::f32s::from_slice(simd, &dxs[at.clone()]),
-                    S::f32s::from_slice(simd, &dys[at]),
-                ];
-                in_cell(simd, cell, within).store_slice(out);
-            }
+            cells.noise(simd, self.hash, &mut noise[..columns]);
         }
     }
-}
-
-/// A point's lattice cell, less whole periods, and its way from there: all small enough for `f32`.
-#[inline(always)]
-fn locate(x: f64, y: f64) -> [f32; 4] {
-    const LENGTH: f64 = PERIOD as f64;
-    let skew = (x + y) * SKEW;
-    let (i, j) = ((x + skew).floor(), (y + skew).floor());
-    let unskew = (i + j) * UNSKEW;
-    let (near_i, near_j) =
-        (i - (i * LENGTH.recip()).floor() * LENGTH, j - (j * LENGTH.recip()).floor() * LENGTH);
-    [near_i as f32, near_j as f32, (x - i + unskew) as f32, (y - j + unskew) as f32]
 }

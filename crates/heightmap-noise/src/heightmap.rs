@@ -1,6 +1,6 @@
 //! A map that owns its heights and has a place in the world.
 
-use crate::Surface;
+use crate::{Border, Surface};
 
 /// A square map of heights, with its scale and its place in the world. All positions are world
 /// coordinates in metres, and y is up.
@@ -27,6 +27,7 @@ pub struct Heightmap {
     cell_size: f32,
     relief: f32,
     corner: [f32; 3],
+    border: Option<Border>,
 }
 
 impl Heightmap {
@@ -46,7 +47,11 @@ impl Heightmap {
     ) -> Self {
         // Making a surface checks the number of heights.
         Surface::new(&heights, cell_size, relief);
-        Self { heights, cell_size, relief, corner: corner.into() }
+        Self { heights, cell_size, relief, corner: corner.into(), border: None }
+    }
+
+    pub(crate) fn with_border(self, border: Border) -> Self {
+        Self { border: Some(border), ..self }
     }
 
     /// Where the first sample would be if its height were 0.
@@ -57,7 +62,8 @@ impl Heightmap {
     /// The same ground, measured from the [`corner`](Self::corner). Use it to shade or export the map.
     #[inline]
     pub fn surface(&self) -> Surface<'_> {
-        Surface::new(&self.heights, self.cell_size, self.relief)
+        let surface = Surface::new(&self.heights, self.cell_size, self.relief);
+        self.border.as_ref().map_or(surface, |border| surface.with_border(border))
     }
 
     /// The y of the ground at (x, z). [`Surface::height_at`] has the details.

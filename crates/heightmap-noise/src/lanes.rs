@@ -29,26 +29,45 @@ pub fn snoise_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V, y: V
     in_cell(simd, [i, j], [x - i + unskew, y - j + unskew])
 }
 
-/// The noise at (`dx`, `dy`) from lattice point (`i`, `j`), within that point's two triangles.
+/// The noise with Unity's hash at (`dx`, `dy`) from lattice point (`i`, `j`), within that
+/// point's two triangles.
 #[inline(always)]
 pub(crate) fn in_cell<S: Simd, V: SimdFloat<S, Element = f32>>(
     simd: S,
     [i, j]: [V; 2],
     [dx, dy]: [V; 2],
 ) -> V {
-    let (zero, one, g) = (V::splat(simd, 0.0), V::splat(simd, 1.0), UNSKEW as f32);
     let (i, j) = (shrink(i), shrink(j));
     let (this_row, next_row) = (shrink(scramble(j)), shrink(scramble(j + 1.0)));
-    let goes_right = dx.simd_gt(dy);
-    let (a, b) = (goes_right.select(one, zero), goes_right.select(zero, one));
-    bump(simd, this_row + i, dx, dy)
-        + bump(simd, goes_right.select(this_row, next_row) + i + a, dx + g - a, dy + g - b)
-        + bump(simd, next_row + i + 1.0, dx + 2.0 * g - 1.0, dy + 2.0 * g - 1.0)
+    let first = this_row + i;
+    let last = next_row + i + 1.0;
+    let middle = dx.simd_gt(dy).select(first + 1.0, next_row + i);
+    let gradients = [gradient_index(first), gradient_index(middle), gradient_index(last)];
+    sum_of_bumps(simd, gradients, [dx, dy])
 }
 
 #[inline(always)]
-fn bump<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, corner: V, dx: V, dy: V) -> V {
-    let index = modulo(modulo(scramble(corner), PERIOD), GRADIENTS);
+fn gradient_index<S: Simd, V: SimdFloat<S, Element = f32>>(corner: V) -> V {
+    modulo(modulo(scramble(corner), PERIOD), GRADIENTS)
+}
+
+/// The noise at (`dx`, `dy`) from a triangle's first corner, given the index of each corner's gradient.
+#[inline(always)]
+pub(crate) fn sum_of_bumps<S: Simd, V: SimdFloat<S, Element = f32>>(
+    simd: S,
+    [first, middle, last]: [V; 3],
+    [dx, dy]: [V; 2],
+) -> V {
+    let (zero, one, g) = (V::splat(simd, 0.0), V::splat(simd, 1.0), UNSKEW as f32);
+    let goes_right = dx.simd_gt(dy);
+    let (a, b) = (goes_right.select(one, zero), goes_right.select(zero, one));
+    bump(simd, first, dx, dy)
+        + bump(simd, middle, dx + g - a, dy + g - b)
+        + bump(simd, last, dx + 2.0 * g - 1.0, dy + 2.0 * g - 1.0)
+}
+
+#[inline(always)]
+fn bump<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, index: V, dx: V, dy: V) -> V {
     let u = index * (2.0 / GRADIENTS as f32) - 1.0;
     let (gx, gy) = (u - u.round_ties_even(), u.abs() - 0.5);
     let scale = V::splat(simd, LEVEL) - (gx * gx + gy * gy) * SLOPE;

@@ -25,6 +25,9 @@
 //! heights. A [`Heightmap`] owns them and has a place in the world, so a game can keep it as a
 //! resource. [`Terrain::heightmap`] makes one.
 //!
+//! Unity's land repeats after a few kilometres. For a larger world, choose [`NoiseHash::Wide`], and
+//! give each tile its [`Border`] so that the lighting has no seams.
+//!
 //! For noise at any points, there are [`snoise`] and, a vector at a time, [`snoise_lanes`].
 //!
 //! # In your own game
@@ -51,11 +54,14 @@
 #![warn(missing_docs, clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
 mod block;
+mod border;
+mod cells;
 #[cfg(feature = "course")]
 #[doc(hidden)]
 pub mod course;
 pub mod export;
 mod fixed;
+mod hash;
 mod heightmap;
 mod lanes;
 mod mesh;
@@ -67,10 +73,14 @@ mod simplex;
 mod stamps;
 mod surface;
 mod terrain;
+#[cfg(all(test, feature = "course"))]
+mod tests;
 mod warp;
 mod window;
 
+pub use border::Border;
 pub use fearless_simd;
+pub use hash::NoiseHash;
 pub use heightmap::Heightmap;
 pub use jobs_simd::jobs::JobHandle;
 pub use lanes::snoise_lanes;

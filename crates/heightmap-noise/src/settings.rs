@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Random;
+use crate::{NoiseHash, Random};
 
 /// The noise is read no further than this from its origin, where an `f64` still has digits to spare.
 const FARTHEST: f64 = 1e11;
@@ -34,6 +34,9 @@ pub struct Settings {
     /// How many metres, at most, two more noises push each sample aside along x and z: 0, which
     /// is the default, or more.
     pub warp: f32,
+    /// Whether the land is Unity's, which is the default, or land that does not repeat.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub hash: NoiseHash,
 }
 
 impl Default for Settings {
@@ -49,6 +52,7 @@ impl Default for Settings {
             tile: [0, 0],
             ridges: false,
             warp: 0.0,
+            hash: NoiseHash::Unity,
         }
     }
 }

@@ -63,7 +63,7 @@ fn stamp<S: Simd, const WIDTH: usize, const HEIGHT: usize>(
     let unskew = (i + j) as f64 * UNSKEW;
     let across = Ruler::new(block, 0, i as f64 - unskew);
     let down = Ruler::new(block, 1, j as f64 - unskew);
-    let [gx, gy] = gradient(i, j);
+    let [gx, gy] = gradient(block.hash, i, j);
 
     let (mut fades, mut tilts) = ([0.0; HEIGHT], [0.0; HEIGHT]);
     for row in 0..HEIGHT {

@@ -6,7 +6,7 @@ use jobs_simd::jobs::{JobHandle, parallel_for, schedule};
 
 use crate::block::{Block, Layer, WIDEST};
 use crate::warp::{self, Warp};
-use crate::{Error, Heightmap, Settings, stamps};
+use crate::{Border, Error, Heightmap, Settings, stamps};
 
 /// The warp along x and along z is the first octave, read this far away, so that they differ.
 const WARP_SHIFTS: [[f64; 2]; 2] = [[31.4, 0.0], [0.0, 27.1]];
@@ -65,8 +65,8 @@ impl Terrain {
         self.fill_rows(0, heights);
     }
 
-    /// Fills a new map, and places it in the world. [`Heightmap::new`] explains `relief` and
-    /// `corner`, and [`Heightmap`] has an example.
+    /// Fills a new map with its [border](Self::border), and places it in the world.
+    /// [`Heightmap::new`] explains `relief` and `corner`, and [`Heightmap`] has an example.
     ///
     /// [`Settings::tile`] chooses the heights but does not move the map, so give each tile its own
     /// corner.
@@ -74,6 +74,23 @@ impl Terrain {
         let mut heights = vec![0.0; self.settings.resolution.pow(2)];
         self.fill(&mut heights);
         Heightmap::new(heights, self.settings.cell_size(), relief, corner)
+            .with_border(self.border())
+    }
+
+    /// The heights just outside the map, with the same bits that the neighbouring tiles have there.
+    /// [`Surface::with_border`](crate::Surface::with_border) has an example.
+    pub fn border(&self) -> Border {
+        let side = self.settings.resolution;
+        let line = |first: [isize; 2], width: usize| {
+            let mut heights = vec![0.0; side];
+            self.fill_rectangle(first, width, &mut heights);
+            heights
+        };
+        let outside = [-1, side.cast_signed()];
+        Border {
+            columns: outside.map(|x| line([x, 0], 1)),
+            rows: outside.map(|z| line([0, z], side)),
+        }
     }
 
     /// Schedules [`fill`](Self::fill) as a job, which gives the same buffer back, resized if need be.
@@ -96,57 +113,62 @@ impl Terrain {
             heights.len().is_multiple_of(side) && first_row + heights.len() / side <= side,
             "these are not rows of the map"
         );
+        self.fill_rectangle([0, first_row.cast_signed()], side, heights);
+    }
+
+    /// Writes rows of `width` samples, from sample `first` of this tile on. They may lie outside it.
+    fn fill_rectangle(&self, first: [isize; 2], width: usize, heights: &mut [f32]) {
         if self.settings.warp > 0.0 {
-            self.fill_warped(first_row, heights);
+            self.fill_warped(first, width, heights);
         } else {
-            self.fill_unwarped(first_row, heights);
+            self.fill_unwarped(first, width, heights);
         }
     }
 
-    fn fill_unwarped(&self, first_row: usize, heights: &mut [f32]) {
-        let side = self.settings.resolution;
-        parallel_for("heights", heights, stamps::ROWS * side, |start, band| {
+    fn fill_unwarped(&self, first: [isize; 2], width: usize, heights: &mut [f32]) {
+        parallel_for("heights", heights, stamps::ROWS * width, |start, band| {
             let mut noise = Layer::<{ stamps::COLUMNS }, { stamps::ROWS }>::ZERO;
             let mut sums = Layer::ZERO;
-            for x in (0..side).step_by(stamps::COLUMNS) {
-                let columns = stamps::COLUMNS.min(side - x);
-                let block = self.block([x, first_row + start / side], columns, band.len() / side);
+            for x in (0..width).step_by(stamps::COLUMNS) {
+                let columns = stamps::COLUMNS.min(width - x);
+                let block = self.block(first, [x, start / width], columns, band.len() / width);
                 dispatch!(self.level, simd => {
                     for &(frequency, share) in &self.octaves {
                         grid_noise(simd, block.scaled(frequency), &mut noise);
                         self.add_octave(&block, &noise, share, &mut sums);
                     }
-                    move_heights(&mut sums, &mut band[x..], columns, side);
+                    move_heights(&mut sums, &mut band[x..], columns, width);
                 });
             }
         });
     }
 
-    fn fill_warped(&self, first_row: usize, heights: &mut [f32]) {
-        let side = self.settings.resolution;
-        parallel_for("heights", heights, warp::ROWS * side, |start, band| {
+    fn fill_warped(&self, first: [isize; 2], width: usize, heights: &mut [f32]) {
+        parallel_for("heights", heights, warp::ROWS * width, |start, band| {
             let mut scratch = WarpScratch::ZERO;
-            for x in (0..side).step_by(warp::COLUMNS) {
-                let columns = warp::COLUMNS.min(side - x);
-                let block = self.block([x, first_row + start / side], columns, band.len() / side);
+            for x in (0..width).step_by(warp::COLUMNS) {
+                let columns = warp::COLUMNS.min(width - x);
+                let block = self.block(first, [x, start / width], columns, band.len() / width);
                 dispatch!(self.level, simd => {
                     self.add_warped_octaves(simd, block, &mut scratch);
-                    move_heights(&mut scratch.sums, &mut band[x..], columns, side);
+                    move_heights(&mut scratch.sums, &mut band[x..], columns, width);
                 });
             }
         });
     }
 
-    /// The block, in metres, that starts at sample `first` of this tile.
-    fn block(&self, first: [usize; 2], columns: usize, rows: usize) -> Block {
-        let Settings { resolution, world_size, tile, .. } = self.settings;
+    /// The block, in metres, that starts `offset` samples after sample `first` of this tile.
+    fn block(&self, first: [isize; 2], offset: [usize; 2], columns: usize, rows: usize) -> Block {
+        let Settings { resolution, world_size, tile, hash, .. } = self.settings;
         let cells = (resolution - 1) as f64;
+        let first = [0, 1].map(|axis| first[axis] + offset[axis].cast_signed());
         Block {
             origin: self.settings.offset().map(f64::from),
             step: f64::from(world_size) / cells,
             first: [0, 1].map(|axis| f64::from(tile[axis]) * cells + first[axis] as f64),
             columns: columns.next_multiple_of(WIDEST),
             rows,
+            hash,
         }
     }
 

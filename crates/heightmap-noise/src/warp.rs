@@ -138,7 +138,7 @@ impl Warp {
         let end = skew(block.place(0, block.columns - 1), block.place(1, block.rows - 1));
         let first = [0, 1].map(|axis| (start[axis] + push * self.least[axis] - MARGIN).floor());
         let last = [0, 1].map(|axis| (end[axis] + push * self.greatest[axis] + MARGIN).ceil());
-        self.window.cover(first.map(|at| at as i64), last.map(|at| at as i64));
+        self.window.cover(block.hash, first.map(|at| at as i64), last.map(|at| at as i64));
         first.map(fixed::from_f64)
     }
 }
@@ -193,8 +193,8 @@ mod tests {
     use fearless_simd::{Level, dispatch};
 
     use super::*;
+    use crate::NoiseHash;
     use crate::block::WIDEST;
-    use crate::snoise;
 
     /// The largest difference from [`Block::sample`], which uses `f64`s and hashes every corner.
     fn error<S: Simd>(simd: S, first_octave: Block, finer: f64, push: f64) -> f32 {
@@ -225,6 +225,7 @@ mod tests {
                 first: [(); 2].map(|()| f64::from(rng.i32(-100_000..100_000))),
                 columns: WIDEST * rng.usize(1..=COLUMNS / WIDEST),
                 rows: rng.usize(1..=ROWS),
+                hash: [NoiseHash::Unity, NoiseHash::Wide][case % 2],
             };
             let finer = 0.5 + rng.f64() * 5.0;
             let mut push = [1000.0, rng.f64()][rng.usize(..2)];
@@ -234,20 +235,6 @@ mod tests {
             let error = dispatch!(Level::new(), simd => error(simd, block, finer, push));
             // An `f32` displacement is rounded in proportion to its size.
             assert!(f64::from(error) < 5e-6 + 3e-6 * push, "case {case}: {error}, push {push}");
-        }
-    }
-
-    /// [`fits`] relies on this.
-    #[test]
-    fn the_noise_is_never_steeper_than_stated() {
-        const STEP: f32 = 0.004;
-        let mut rng = Rng::with_seed(2);
-        for _ in 0..200_000 {
-            let [x, y] = [(); 2].map(|()| rng.f32() * 289.0);
-            let along_x = snoise(x + STEP, y) - snoise(x - STEP, y);
-            let along_y = snoise(x, y + STEP) - snoise(x, y - STEP);
-            let slope = along_x.hypot(along_y) / (2.0 * STEP);
-            assert!(f64::from(slope) < 0.95 * STEEPEST, "{slope} at ({x}, {y})");
         }
     }
 }

@@ -10,6 +10,7 @@ use std::arch::x86_64::{__m256, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, u32x8};
 
+use crate::NoiseHash;
 use crate::simplex::gradient;
 
 /// The most lattice points along each side of a window.
@@ -29,12 +30,12 @@ impl Window {
 
     /// Hashes the lattice points from `first` to `last`, both included. Cell (0, 0) of the window is
     /// then the cell at `first`.
-    pub fn cover(&mut self, first: [i64; 2], last: [i64; 2]) {
+    pub fn cover(&mut self, hash: NoiseHash, first: [i64; 2], last: [i64; 2]) {
         let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
         let (rows, _) = self.0.as_chunks_mut::<SIDE>();
         for (row, j) in rows[..height].iter_mut().zip(first[1]..) {
             for (entry, i) in row[..width].iter_mut().zip(first[0]..) {
-                *entry = gradient(i, j);
+                *entry = gradient(hash, i, j);
             }
         }
     }

@@ -79,6 +79,42 @@ fn every_format_holds_the_librarys_heights_whatever_the_case_of_its_extension() 
 }
 
 #[test]
+fn neighbouring_obj_tiles_have_the_same_normals_along_their_edge() {
+    let folder = tempfile::tempdir().unwrap();
+    let [here, east, south] = ["0,0", "1,0", "0,1"].map(|tile| {
+        terrain(folder.path(), &format!("--resolution 9 --tile {tile} --out a.obj"));
+        let obj = fs::read_to_string(folder.path().join("a.obj")).unwrap();
+        Vec::from_iter(obj.lines().filter(|line| line.starts_with("vn ")).map(str::to_owned))
+    });
+    assert_ne!(here, east);
+    for at in 0..9 {
+        assert_eq!(here[at * 9 + 8], east[at * 9]);
+        assert_eq!(here[8 * 9 + at], south[at]);
+    }
+}
+
+#[test]
+fn tile_17_minus_17_is_new_land_only_with_the_wide_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    for (hash, repeats) in [("unity", true), ("wide", false)] {
+        let [here, there] = ["0,0", "17,-17"].map(|tile| {
+            let args = format!("--resolution 33 --hash {hash} --tile {tile} --json");
+            let output = terrain(folder.path(), &args);
+            let json: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            json["mean"].as_f64().unwrap()
+        });
+        assert_eq!((here - there).abs() < 1e-5, repeats, "{hash}: {here} and {there}");
+    }
+}
+
+#[test]
+fn saved_settings_with_no_hash_have_unitys() {
+    let mut json = serde_json::to_value(Settings::default()).unwrap();
+    json.as_object_mut().unwrap().remove("hash").unwrap();
+    assert_eq!(serde_json::from_value::<Settings>(json).unwrap(), Settings::default());
+}
+
+#[test]
 fn bad_input_is_refused_by_name_and_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.obj"), "old").unwrap();
@@ -97,6 +133,7 @@ fn bad_input_is_refused_by_name_and_leaves_the_old_file() {
         ("--lacunarity 1e30", "finest octave"),
         ("--warp -1", "warp must be"),
         ("--tile 3", "--tile"),
+        ("--hash narrow", "--hash"),
         ("--picture nowhere/a.png", "no folder nowhere"),
     ] {
         let output = terrain(folder.path(), &format!("{args} --out old.obj"));

@@ -1,7 +1,7 @@
 //! What a game needs: the ground between the samples, and saving.
 
 use heightmap_noise::export::write_obj;
-use heightmap_noise::{Random, Settings, Surface, Terrain};
+use heightmap_noise::{NoiseHash, Random, Settings, Surface, Terrain};
 
 fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
@@ -93,6 +93,7 @@ fn a_terrain_is_checked_when_it_is_loaded() {
         postcard::from_bytes::<Terrain>(&bytes).map(|terrain| terrain.settings())
     };
     settings.seed = 9;
+    settings.hash = NoiseHash::Wide;
     assert_eq!(load(settings), Ok(settings));
     settings.octaves = 0;
     assert!(load(settings).is_err());

@@ -4,7 +4,7 @@ use dotlings_kit::Rng;
 use dotlings_kit::check::{CountingAllocator, count_allocations, on_threads};
 use heightmap_noise::course::plain;
 use heightmap_noise::export::{write_obj, write_raw};
-use heightmap_noise::{Settings, Surface, Terrain};
+use heightmap_noise::{Heightmap, NoiseHash, Settings, Surface, Terrain};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
@@ -47,22 +47,43 @@ fn any_map_is_the_plain_models_with_the_same_bits_on_any_number_of_threads() {
 }
 
 #[test]
-fn neighbouring_tiles_share_their_edges_bit_for_bit_however_far_out() {
+fn neighbouring_tiles_share_their_edges_and_normals_bit_for_bit_however_far_out() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..80 {
-        let settings = random_settings(&mut rng);
+        let mut settings = random_settings(&mut rng);
+        settings.hash = [NoiseHash::Unity, NoiseHash::Wide][rng.usize(..2)];
         let [x, z] = settings.tile.map(|tile| tile * [1, 1_000_000][rng.usize(..2)]);
         let [here, east, south] = [[x, z], [x + 1, z], [x, z + 1]].map(|tile| {
             let mut settings = settings;
             settings.tile = tile;
-            map(settings)
+            Terrain::new(settings).unwrap().heightmap(settings.world_size, [0.0; 3])
         });
-        let side = settings.resolution;
-        assert!(here[side * (side - 1)..] == south[..side], "{x},{z} of {settings:?}");
-        assert!(
-            (0..side).all(|z| here[z * side + side - 1] == east[z * side]),
-            "{x},{z} of {settings:?}"
-        );
+        let sample = |map: &Heightmap, x, z| {
+            let surface = map.surface();
+            (surface.point(x, z)[1], surface.normal(x, z))
+        };
+        let last = settings.resolution - 1;
+        for at in 0..=last {
+            assert_eq!(sample(&here, at, last), sample(&south, at, 0), "{x},{z} of {settings:?}");
+            assert_eq!(sample(&here, last, at), sample(&east, 0, at), "{x},{z} of {settings:?}");
+        }
+    }
+}
+
+#[test]
+fn a_tile_with_its_border_has_the_normals_of_a_larger_map() {
+    let mut settings = Settings::default();
+    settings.resolution = 49;
+    settings.world_size = 480.0;
+    let heights = map(settings);
+    let whole = Surface::new(&heights, 10.0, 50.0);
+
+    settings.resolution = 17;
+    settings.world_size = 160.0;
+    settings.tile = [1, 1];
+    let middle = Terrain::new(settings).unwrap().heightmap(50.0, [0.0; 3]);
+    for (x, z) in (0..17 * 17).map(|index| (index % 17, index / 17)) {
+        assert_eq!(middle.surface().normal(x, z), whole.normal(16 + x, 16 + z), "at {x}, {z}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use dotlings_kit::check::Draw;
 
-use crate::Settings;
+use crate::{NoiseHash, Settings};
 
 /// A coordinate within `reach` of 0. It is often on a whole number, or very close to one.
 pub fn coordinate(draw: &mut Draw, reach: i64) -> f64 {
@@ -16,8 +16,8 @@ pub fn size(draw: &mut Draw, least: f32, most: f32) -> f32 {
     if draw.chance(0.5) { draw.float(1.0..=least.recip()).recip() } else { draw.float(1.0..=most) }
 }
 
-/// Settings in which every field varies. This also tests that an answer ignores the fields that
-/// it does not need.
+/// Settings in which every field but the hash varies. This also tests that an answer ignores the
+/// fields that it does not need.
 pub fn settings(draw: &mut Draw) -> Settings {
     Settings {
         resolution: draw.int(2..=16_385),
@@ -30,5 +30,6 @@ pub fn settings(draw: &mut Draw) -> Settings {
         tile: [(); 2].map(|()| draw.int(i32::MIN..=i32::MAX)),
         ridges: draw.chance(0.5),
         warp: draw.float(0.0..=1e5),
+        hash: NoiseHash::Unity,
     }
 }

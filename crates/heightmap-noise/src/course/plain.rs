@@ -1,5 +1,5 @@
 //! A heightmap the plain way, a sample at a time in `f32`, as a Unity job would do it: the model for
-//! the library's tests and the exercises' checks.
+//! the library's tests and the exercises' checks. It always uses Unity's hash.
 
 use crate::{Settings, snoise};
 

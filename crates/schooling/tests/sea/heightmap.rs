@@ -18,7 +18,8 @@ fn a_heightmap_is_its_surface_moved_to_its_corner() {
     let map = terrain.heightmap(4.0, corner);
     let mut heights = [0.0; 81];
     terrain.fill(&mut heights);
-    let surface = Surface::new(&heights, 4.0, 4.0);
+    let border = terrain.border();
+    let surface = Surface::new(&heights, 4.0, 4.0).with_border(&border);
 
     assert_eq!(map.triangles().count(), 128);
     let pairs = map.triangles().flatten().zip(surface.triangles().flatten());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use dotlings_kit::flags::{Common, output_file};
-use heightmap_noise::Settings;
+use heightmap_noise::{NoiseHash, Settings};
 
 /// Fractal terrain from Unity's simplex noise, to look at or to import into an engine.
 #[derive(clap::Parser, Debug)]
@@ -39,6 +39,9 @@ pub struct Flags {
     /// Push each sample aside by up to this many metres
     #[arg(long, value_name = "M", default_value_t = 0.0, allow_hyphen_values = true)]
     warp: f32,
+    /// How the noise chooses its gradients
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    hash: NoiseHash,
     /// Write the map as .raw, .r16, 16-bit .png or .obj, and open no window
     #[arg(long, value_name = "FILE", value_parser = |text: &str| output_file(text, &["raw", "r16", "png", "obj"]))]
     pub out: Option<PathBuf>,
@@ -59,6 +62,7 @@ impl Flags {
         settings.tile = self.tile;
         settings.ridges = self.ridges;
         settings.warp = self.warp;
+        settings.hash = self.hash;
         settings
     }
 }

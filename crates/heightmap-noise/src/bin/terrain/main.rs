@@ -57,11 +57,9 @@ fn run(flags: &Flags) -> Result<()> {
     let heights = make(&terrain, settings.resolution);
     let ms = clock.elapsed().as_secs_f64() * 1e3;
     if let Some(output) = output {
-        output.write(&Surface::new(
-            &heights,
-            settings.cell_size(),
-            settings.world_size * land::RELIEF,
-        ))?;
+        let relief = settings.world_size * land::RELIEF;
+        let surface = Surface::new(&heights, settings.cell_size(), relief);
+        output.write(&surface.with_border(&terrain.border()))?;
     }
     let (min, max) =
         heights.iter().fold((1.0_f32, 0.0_f32), |(min, max), &h| (min.min(h), max.max(h)));
