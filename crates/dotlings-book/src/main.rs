@@ -1,7 +1,9 @@
 //! `mdbook build`, and what mdBook alone cannot do. `cargo learn book` runs it.
 
+mod glossary;
 mod listings;
 mod live;
+mod quiz;
 mod reader;
 mod spoilers;
 
@@ -45,6 +47,7 @@ fn main() -> Result<()> {
         }
         None => Reader::default(),
     };
+    quiz::enable(&mut book.book)?;
     let search_index = spoilers::index_without(&flags.book)?;
 
     let mut extras = Extras::new();
@@ -54,6 +57,7 @@ fn main() -> Result<()> {
     book.book.for_each_chapter_mut(|chapter| {
         listings::relink(chapter, &flags.book.join(".."), &mut extras);
         reader.annotate(chapter, &mut extras);
+        spoilers::mark_searchable(chapter);
         if flags.live.is_some() {
             live::enable(chapter);
         }

@@ -70,6 +70,13 @@ fn every_link_picture_and_listing_of_the_built_book_is_there() {
         assert!(!main.contains("<details open") && !main.contains("data-module"), "{source:?}");
         assert!(!main.contains("alt=\"\""), "{source:?} has a picture with no alt text");
 
+        for quiz in between(main, "<div class=\"quiz\"", "</details>") {
+            // The loop below follows this link with all the others.
+            let sections = between(quiz, "class=\"sections\"", "</span>").next().unwrap();
+            assert!(sections.contains("href=") && sections.contains('#'), "{source:?}");
+            assert!(!quiz.contains("checked"), "{source:?} ticks a quiz's answer");
+        }
+
         let links = between(main, "href=\"", "\"").chain(between(main, "src=\"", "\""));
         for link in links.filter(|link| !link.starts_with("https://")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
@@ -102,6 +109,34 @@ fn the_search_finds_a_chapter_but_not_its_solution_or_its_answer() {
         assert!(page.contains(words), "{words}");
         assert_eq!(index.contains(words), is_found, "{words}");
     }
+
+    for list in ["<div class=\"choices\">", "<div class=\"reasons\">"] {
+        let list = between(&page, list, "</div>").next().unwrap();
+        // The index has no markup, so compare each item's longest piece of plain text.
+        let items = between(list, "<li>", "</li>");
+        let texts = items.filter_map(|item| between(item, ">", "<").max_by_key(|text| text.len()));
+        let texts: Vec<_> = texts.filter(|text| text.len() > 20).collect();
+        assert!(!texts.is_empty() && texts.iter().all(|text| !index.contains(text)), "{texts:?}");
+    }
+}
+
+#[test]
+fn every_prediction_and_every_recap_has_a_quiz() {
+    let mut predictions = 0;
+    let mut without_quiz = Vec::new();
+    for page in files(&book().join("src"), "md") {
+        let text = fs::read_to_string(&page).unwrap().replace('\r', "");
+        let mut parts: Vec<_> = between(&text, "\n## Predict\n", "\n## ").collect();
+        predictions += parts.len();
+        if page.ends_with("recap.md") {
+            parts.push(&text);
+        }
+        if parts.iter().any(|part| !part.contains("<div class=\"quiz\">")) {
+            without_quiz.push(page);
+        }
+    }
+    assert!(predictions > 10);
+    assert!(without_quiz.is_empty(), "{without_quiz:#?}");
 }
 
 #[test]
