@@ -6,8 +6,10 @@
 #[path = "../src/bin/density/experiments/stores.rs"]
 mod stores;
 
+use dotlings_kit::flags::numbers::whole;
+
 fn main() {
-    let number = |place| std::env::args().nth(place).and_then(|word| word.parse::<usize>().ok());
+    let number = |place| std::env::args().nth(place).and_then(|word| whole::<usize>(&word).ok());
     let (Some((label, build)), Some(passes)) =
         (number(1).and_then(|store| stores::STORES.get(store)), number(2))
     else {

@@ -92,7 +92,7 @@ fn the_game_gets_its_threads_even_if_its_set_up_started_the_global_pool() {
 #[test]
 fn the_options_join_a_games_own_flags_and_help() {
     assert_eq!(Flags::parse_from(["reef"]).options, Options::new(""));
-    let flags = Flags::parse_from(["reef", "--size", "3", "--resolution", "640x480"]);
+    let flags = Flags::parse_from(["reef", "--size", "3", "--resolution", "6.4e2x480"]);
     assert_eq!((flags.size, flags.options.size), (Some(3), (640, 480)));
 
     let help = Flags::command().render_long_help().to_string();

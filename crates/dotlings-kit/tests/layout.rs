@@ -99,6 +99,18 @@ fn no_path_leaves_its_crate_and_no_module_allows_dead_code() {
 }
 
 #[test]
+fn every_program_reads_its_flags_through_the_one_parser_of_numbers() {
+    // Only the guide starts the book's builder, and gives it no numbers.
+    let is_exempt = |file: &Path| file.starts_with("dotlings-book") || file.ends_with("layout.rs");
+    for file in rust_files(Path::new("")).into_iter().filter(|file| !is_exempt(file)) {
+        let text = fs::read_to_string(crates().join(&file)).unwrap().replace("flags::parse()", "");
+        for call in ["::parse()", "::try_parse()", "get_matches()"] {
+            assert!(!text.contains(call), "{}: use `flags::parse()`, not {call}", file.display());
+        }
+    }
+}
+
+#[test]
 fn each_kind_of_fault_is_found() {
     for (file, text, is_fault) in [
         ("a/checks/x.rs", "#[path = \"x/model.rs\"]\nmod model;", false),

@@ -211,7 +211,10 @@ impl Course {
     pub fn features_for(&self, program: &str, args: &[impl AsRef<OsStr>]) -> Vec<&str> {
         let args: Vec<_> = args.iter().map(|arg| arg.as_ref().to_string_lossy()).collect();
         let is_given = |flag: &String| {
-            args.iter().any(|arg| arg == flag) || args.windows(2).any(|two| two.join("=") == *flag)
+            // A choice may be in any letter case.
+            let is_flag = |typed: &str| typed.eq_ignore_ascii_case(flag);
+            args.iter().any(|arg| is_flag(arg))
+                || args.windows(2).any(|two| is_flag(&two.join("=")))
         };
         (self.lessons.iter().flat_map(|lesson| &lesson.features))
             .filter(|feature| feature.programs.iter().any(|name| name == program))
@@ -300,6 +303,7 @@ mod tests {
         for (program, args, is_needed) in [
             ("life", "--size 9 --draw texture", true),
             ("life", "--draw=instanced", true),
+            ("life", "--draw Texture", true),
             ("life", "--compare", true),
             ("jobs16_instances", "--draw instanced", true),
             ("fish", "--draw instanced", true),

@@ -45,7 +45,7 @@ use crate::course::Course;
 use crate::guide::Guide;
 
 fn main() -> ExitCode {
-    let ran = Cli::try_parse().map_or_else(terminal::usage, run);
+    let ran = dotlings_numbers::parse_from(std::env::args_os()).map_or_else(terminal::usage, run);
     match ran.and_then(|code| terminal::all_was_said().map(|()| code)) {
         Ok(code) => code,
         Err(error) if error.is::<process::Interrupted>() => ExitCode::from(130),

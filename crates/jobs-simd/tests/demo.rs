@@ -19,7 +19,7 @@ fn json(folder: &Path, args: &str) -> serde_json::Value {
 #[test]
 fn a_saved_game_carries_on_as_if_it_had_not_stopped() {
     let folder = tempfile::tempdir().unwrap();
-    let start = "--size 101x67 --rule B36/S23 --edges wrap --seed 8";
+    let start = "--size 101x67 --rule B36/S23 --edges WRAP --seed 16/2";
     let whole = json(folder.path(), &format!("{start} --steps 30 --save whole.rle"));
     json(folder.path(), &format!("{start} --steps 0 --save start.rle"));
     let resumed = json(
@@ -82,6 +82,7 @@ fn bad_input_gets_exit_2_and_one_line_with_the_cause() {
     for (args, cause) in [
         ("--size 0x5", "no cells"),
         ("--size 70000x70000", "past the limit"),
+        ("--size 2,500", "write 2500x2500 or 2x500"),
         ("--size big", "not a size"),
         ("--rule B2/S/C3", "more than two states"),
         ("--edges round", "dead, wrap"),

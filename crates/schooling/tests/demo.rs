@@ -14,7 +14,7 @@ fn a_dump_lists_boids_in_the_order_of_spawning() {
     let folder = tempfile::tempdir().unwrap();
     let output = fish(
         folder.path(),
-        "--mode boids --count 700 --steps 3 --dump a.CSV --json --picture a.png",
+        "--mode BOIDS --count 7e2 --dt 1/60 --steps 3 --dump a.CSV --json --picture a.png",
     );
     let json: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!([&json["count"], &json["steps"]], [700, 3]);

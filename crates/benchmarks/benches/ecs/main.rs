@@ -59,7 +59,7 @@ impl Filter {
         let mut filter = Self::default();
         // Cargo adds `--bench` to the arguments of every benchmark.
         for argument in std::env::args().skip(1).filter(|argument| argument != "--bench") {
-            match argument.parse() {
+            match dotlings_numbers::whole(&argument) {
                 Ok(size) => filter.sizes.push(size),
                 Err(_) => filter.words.push(argument.to_lowercase()),
             }

@@ -4,6 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+/// For a flag that holds several numbers, and so needs a value parser of its own.
+#[doc(no_inline)]
+pub use dotlings_numbers as numbers;
+
 /// The flags common to all demos.
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Options of every demo")]
@@ -71,8 +75,11 @@ pub enum Draw {
 }
 
 /// Reads the command line. A mistake ends the program through [`refuse`].
+///
+/// Every number may be written like `100_000`, `1e6` or `1/60`, and every choice may be in any
+/// letter case. [`numbers::parse_from`] has the details.
 pub fn parse<Flags: clap::Parser>() -> Flags {
-    Flags::try_parse().unwrap_or_else(|error| {
+    numbers::parse_from(std::env::args_os()).unwrap_or_else(|error| {
         if !error.use_stderr() {
             // --help
             print(error.to_string().trim_end()).unwrap_or_else(|cause| refuse(cause));

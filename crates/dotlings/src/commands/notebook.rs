@@ -1,7 +1,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::guide::Guide;
-use crate::notebook::{csv::csv, lab, page::page, text::text};
+use crate::notebook::{csv::csv, guess, lab, page::page, text::text};
 use crate::terminal::{note, say, tell};
 use crate::{files, names};
 
@@ -50,5 +50,8 @@ pub fn predict(guide: &Guide, about: Option<&str>, words: &str) -> Result<()> {
     let name = question.unwrap_or(&exercise.name);
     guide.notebook.add(&[lab::prediction(exercise.id(), name, words.trim())])?;
     tell(format!("Your prediction about {name} is in your notebook."));
+    if let Some(remark) = guess::remark(words).filter(|_| guess::has_digit(words)) {
+        tell(remark);
+    }
     Ok(())
 }

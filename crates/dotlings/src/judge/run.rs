@@ -43,7 +43,8 @@ pub fn one_check(program: &Path, folder: &Path, name: &str, stop: Stop) -> Resul
 
 fn run_once(program: &Path, folder: &Path, name: &str, stop: Stop) -> Result<Option<Check>> {
     let seconds: u32 = match std::env::var("DOTLINGS_TIMEOUT") {
-        Ok(text) => text.parse().context("DOTLINGS_TIMEOUT must be a whole number of seconds")?,
+        Ok(text) => dotlings_numbers::whole(&text)
+            .context("DOTLINGS_TIMEOUT must be a whole number of seconds")?,
         Err(_) => 10,
     };
     let report_file = program.with_extension(format!("{}.report", std::process::id()));
@@ -54,6 +55,7 @@ fn run_once(program: &Path, folder: &Path, name: &str, stop: Stop) -> Result<Opt
         .args(["--exact", "--nocapture", "--test-threads=1", &format!("checks::{name}")])
         .env("DOTLINGS_GUIDE", "1")
         .env("DOTLINGS_REPORT", &report_file)
+        .env("DOTLINGS_TIMEOUT", seconds.to_string())
         .env("RUST_BACKTRACE", "0");
     let limit = Duration::from_secs(seconds.into()) + GRACE;
     let ended = process::capture_after(OUTPUT_STARTS, command, Some(limit), stop);

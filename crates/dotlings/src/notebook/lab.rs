@@ -9,7 +9,7 @@ use std::process::{self, Command};
 use anyhow::Result;
 use console::style;
 
-use super::{Entry, Kind, Predictions};
+use super::{Entry, Kind, Predictions, guess};
 use crate::course::Question;
 use crate::guide::Guide;
 use crate::stored;
@@ -40,11 +40,10 @@ pub fn ask<'q>(
         ));
         let answer = terminal::line()?;
         if !answer.is_empty() {
-            let entry = prediction(source, name, &answer);
-            if entry.value.is_none() {
-                tell("Kept as words. Only a plain number, such as 1.5 or 5000, gets a chart.");
+            if let Some(remark) = guess::remark(&answer) {
+                tell(remark);
             }
-            keep(guide, &[entry]);
+            keep(guide, &[prediction(source, name, &answer)]);
         }
     }
     Ok(asked > 0)
@@ -54,22 +53,9 @@ pub fn ask<'q>(
 pub fn prediction(source: &str, name: &str, words: &str) -> Entry {
     Entry {
         label: words.to_owned(),
-        value: number_in(words),
+        value: guess::number_in(words).ok(),
         ..Entry::new(Kind::Prediction, source, name)
     }
-}
-
-/// Reads `about 5,000 chunks`, `~1.5x` or `40%`, but not `1,5`, `5k` or `2 to 3`.
-fn number_in(words: &str) -> Option<f64> {
-    let mut numbers =
-        words.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit()));
-    let number = numbers.next()?.trim_matches(['~', 'x', '×', '%', '?']);
-    let is_thousands =
-        |group: &str| group.split('.').next().is_some_and(|digits| digits.len() == 3);
-    let is_scaled = ["hundred", "thousand", "million"].iter().any(|word| words.contains(word));
-    let is_plain =
-        numbers.next().is_none() && !is_scaled && number.split(',').skip(1).all(is_thousands);
-    number.replace(',', "").parse().ok().filter(|value: &f64| value.is_finite() && is_plain)
 }
 
 /// Lets `run` start the command, and returns the readings that the program handed over, even if it
@@ -142,22 +128,6 @@ fn keep(guide: &Guide, entries: &[Entry]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_prediction_has_a_number_only_where_that_is_beyond_doubt() {
-        for (words, number) in [
-            ("128", 128.0),
-            (" 5,000.5 chunks", 5000.5),
-            ("1.5x", 1.5),
-            ("40%", 40.0),
-            ("about ~290", 290.0),
-        ] {
-            assert_eq!(number_in(words), Some(number), "{words}");
-        }
-        for words in ["1,5", "5k", "2 to 3", "2 million", "lots", "inf", "NaN", ""] {
-            assert_eq!(number_in(words), None, "{words}");
-        }
-    }
 
     #[test]
     fn a_reading_that_is_cut_short_or_no_number_is_left_out() {

@@ -4,6 +4,7 @@
 
 pub mod csv;
 mod file;
+pub mod guess;
 pub mod lab;
 mod machine;
 pub mod page;

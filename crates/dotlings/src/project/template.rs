@@ -81,6 +81,8 @@ impl Template<'_> {
     fn copies(&self, manifest: &str) -> Result<Files> {
         let libraries = manifest.lines().filter_map(|line| Some(split_at_library(line)?.1));
         let mut wanted = Vec::from_iter(libraries.map(|library| format!("crates/{library}/")));
+        // The kit depends on this crate.
+        wanted.push("crates/dotlings-numbers/".to_owned());
         wanted.push("LICENSE".to_owned());
         let mut copies = Files::new();
         for (path, bytes) in self.course_files {

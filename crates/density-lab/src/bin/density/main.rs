@@ -2,6 +2,7 @@
 
 mod experiments;
 mod flags;
+mod list;
 mod pages;
 mod report;
 

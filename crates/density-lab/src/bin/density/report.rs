@@ -40,7 +40,10 @@ pub fn lab() -> Report {
 }
 
 pub fn calculator(list: &str) -> Result<Report> {
-    let archetype: Archetype = list.parse()?;
+    let archetype: Archetype = crate::list::with_plain_sizes(list)?.parse()?;
+    if let Some(doubt) = crate::list::doubt(list) {
+        dotlings_kit::flags::note(doubt);
+    }
     let (chunk, predicted, uncapped) =
         (archetype.measure(), archetype.predicted_capacity(), archetype.uncapped_capacity());
     let (capacity, free) = (chunk.capacity, chunk.free_bytes());

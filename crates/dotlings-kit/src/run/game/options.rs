@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::batch::MAX_SIDE;
-use crate::flags;
+use crate::flags::{self, numbers::whole};
 
 /// How [`run`](super::run) runs a game.
 ///
@@ -122,7 +122,7 @@ pub(super) fn check_size((width, height): (usize, usize)) -> Result<(usize, usiz
 fn parse_size(text: &str) -> Result<(usize, usize), String> {
     let advice = "write the width and the height like this: 1280x720";
     let (width, height) = text.split_once(['x', 'X', '×']).ok_or(advice)?;
-    let width = width.trim().parse().map_err(|_| advice)?;
-    let height = height.trim().parse().map_err(|_| advice)?;
+    let width = whole(width).map_err(|cause| format!("for the width, {cause}"))?;
+    let height = whole(height).map_err(|cause| format!("for the height, {cause}"))?;
     check_size((width, height))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dotlings_kit::flags::{Common, output_file};
+use dotlings_kit::flags::{Common, numbers, output_file};
 use heightmap_noise::{NoiseHash, Settings};
 
 /// Fractal terrain from Unity's simplex noise, to look at or to import into an engine.
@@ -31,7 +31,7 @@ pub struct Flags {
     #[arg(long, value_name = "F", default_value_t = Settings::default().lacunarity, allow_hyphen_values = true)]
     lacunarity: f32,
     /// Which square of the world; neighbours share an edge exactly
-    #[arg(long, value_name = "X,Z", default_value = "0,0", value_parser = tile, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Z", default_value = "0,0", value_parser = numbers::pair::<i32>, allow_hyphen_values = true)]
     tile: [i32; 2],
     /// Sharp crests in place of round hills
     #[arg(long)]
@@ -65,11 +65,4 @@ impl Flags {
         settings.hash = self.hash;
         settings
     }
-}
-
-fn tile(text: &str) -> Result<[i32; 2], &'static str> {
-    let both = text
-        .split_once(',')
-        .and_then(|(x, z)| Some([x.trim().parse().ok()?, z.trim().parse().ok()?]));
-    both.ok_or("a tile is two whole numbers within ±2147483647, such as 0,-1")
 }

@@ -15,7 +15,7 @@ use crate::viewer::Viewer;
 #[command(name = "life", allow_negative_numbers = true)]
 pub struct Flags {
     /// Cells across and down [default: the pattern file's grid, or 1000x1000, or more if the pattern needs it]
-    #[arg(long, value_name = "WxH")]
+    #[arg(long, value_name = "WxH", value_parser = crate::size::parse)]
     pub size: Option<Size>,
     /// What to start from, without a pattern
     #[arg(long, value_enum, default_value = "random", conflicts_with = "pattern")]
@@ -96,7 +96,7 @@ impl Draw {
 }
 
 fn edges(name: String) -> Edges {
-    if name == "wrap" { Edges::Wrap } else { Edges::Dead }
+    if name.eq_ignore_ascii_case("wrap") { Edges::Wrap } else { Edges::Dead }
 }
 
 fn tick_rate(text: &str) -> Result<f64, &'static str> {

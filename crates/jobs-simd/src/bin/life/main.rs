@@ -7,6 +7,7 @@ mod flags;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod paint;
+mod size;
 mod ticks;
 mod viewer;
 
