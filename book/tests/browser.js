@@ -50,30 +50,56 @@ test("every page loads with no error, shows its pictures, and fits a phone", asy
 
 test("all six figures are live", () => assert.equal(livePages.length, 6));
 
+/** The controls that do not change a paused picture by themselves. */
+const INDIRECT = ["Change them at random", "Generations a second", "Erase", "Reset the weights"];
+
+test("the controls that do not change a paused picture answer the keyboard too", async (t) => {
+  const page = await tab(t, { reducedMotion: "reduce" });
+  const control = (name) => page.locator(`.live [name="${name}"]`);
+  // A frame later, a control shows what the figure has made of the change.
+  const press = (name, key) => control(name).press(key).then(() => look(page));
+
+  await openFigure(page, pageOf("archetypes"));
+  await press("Change them at random", "Space");
+  assert.ok(!(await control("Change them at random").isChecked()));
+
+  await openFigure(page, pageOf("life"));
+  await press("Generations a second", "End");
+  assert.equal(await page.getByLabel("Generations a second, as a number").inputValue(), "60");
+  await press("Erase", "Space");
+  assert.ok(await control("Erase").isChecked());
+
+  await openFigure(page, pageOf("school"));
+  await press("Weights Cohesion", "End");
+  await press("Reset the weights", "Enter");
+  assert.equal(await control("Weights Cohesion").inputValue(), "4");
+});
+
 for (const file of livePages) {
   test(`each control in ${file} answers the keyboard`, async (t) => {
     const page = await tab(t, { reducedMotion: "reduce" });
     await openFigure(page, file);
     const step = page.getByRole("button", { name: "Step" });
-    const twoSeconds = () => step.evaluateAll((buttons) => buttons.forEach((button) => Array.from({ length: 20 }, () => button.click())));
+    const takeSteps = () => step.evaluateAll((buttons) => buttons.forEach((button) => Array.from({ length: 3 }, () => button.click())));
     const shown = async (act) => {
       await openFigure(page, file);
       await act();
       await look(page);
-      await twoSeconds();
+      await takeSteps();
       return look(page);
     };
 
-    // Against the same figure, left alone for the same time.
+    // Against the same figure, left alone for the same steps.
     const untouched = await shown(() => {});
     assert.ok(untouched === (await shown(() => {})), "the figure is repeatable");
     const names = await page.locator(".live [name]").evaluateAll((all) => all.map((control) => control.name));
     assert.ok(names.length >= 2);
-    for (const name of names) {
+    for (const name of names.filter((name) => !INDIRECT.includes(name))) {
       const changed = await shown(async () => {
         const control = page.locator(`.live [name="${name}"]`);
         const type = await control.evaluate((control) => control.type);
-        await control.press({ range: "End", "select-one": "ArrowDown", text: "4" }[type] ?? "Space");
+        const keys = { range: ["End"], "select-one": ["ArrowDown"], text: ["End", "4", "Enter"] }[type] ?? ["Space"];
+        for (const key of keys) await control.press(key);
       });
       assert.ok(changed !== untouched, name);
       assert.ok(page.url().endsWith(file), `${name} turned the page`);

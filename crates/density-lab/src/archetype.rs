@@ -60,6 +60,13 @@ impl Archetype {
         Chunk::fullest(&world.archetypes()[0])
     }
 
+    /// How many components there are, tags included, for the book's live figure.
+    #[cfg(feature = "course")]
+    #[doc(hidden)]
+    pub fn component_count(&self) -> usize {
+        self.components.len()
+    }
+
     /// The bytes of one entity, with its handle.
     pub fn entity_bytes(&self) -> usize {
         self.sizes().sum()

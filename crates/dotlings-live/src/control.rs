@@ -12,6 +12,8 @@ pub struct Control {
     /// The group and the label, which no other control of the figure has.
     pub name: String,
     pub value: Setting,
+    /// Why the reader's last setting was refused, if it was.
+    pub refusal: Option<String>,
     #[serde(flatten)]
     pub kind: Kind,
 }
@@ -85,7 +87,11 @@ impl Control {
         Self { group, name: format!("{group} {}", self.label), ..self }
     }
 
+    pub(crate) fn refused(self, refusal: Option<String>) -> Self {
+        Self { refusal, ..self }
+    }
+
     fn new(label: &str, value: Setting, kind: Kind) -> Self {
-        Self { group: "", label: label.into(), name: label.into(), value, kind }
+        Self { group: "", label: label.into(), name: label.into(), value, refusal: None, kind }
     }
 }

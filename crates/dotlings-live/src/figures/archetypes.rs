@@ -5,7 +5,7 @@ use dotlings_kit::{Canvas, Input, Rng, Scene};
 use ecs_basics::{Component, Entity, World};
 use glam::Vec2;
 
-use crate::{Control, Figure, Setting};
+use crate::{Control, Figure, Setting, Sheet};
 
 const LETTERS: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 const COLUMNS: [(&str, Colour); 3] = [("Pos", TEAL), ("Vel", AMBER), ("Health", CORAL)];
@@ -110,18 +110,48 @@ impl Figure for Archetypes {
         let names: Vec<_> = columns(table).map(|(name, _)| name).collect();
         format!("{} is in row {row} of the table for {}.", LETTERS[self.chosen], names.join(" + "))
     }
+
+    /// One entity gains or loses one component.
+    fn step(&mut self) {
+        self.waited = 0.0;
+        self.chosen = self.rng.usize(..LETTERS.len());
+        let (table, _) = self.places()[self.chosen];
+        match self.rng.bool() {
+            true => self.give(Velocity, table & 1 == 0),
+            false => self.give(Health, table & 2 == 0),
+        }
+    }
+
+    fn sketch(&self, sheet: &mut Sheet) {
+        let (width, height) = sheet.size();
+        let pitch = Vec2::new((width - 8.0) / 2.0, (height - 8.0) / (2.0 * TABLE_ROWS));
+        let corner = |spot: Vec2| spot * pitch + Vec2::new(8.0, 11.0);
+        let cell = Vec2::new((pitch.x - 38.0) / 3.0, pitch.y - 3.0);
+        let column = |row: Vec2, index: usize| row + Vec2::X * (26.0 + index as f32 * cell.x);
+        for table in 0..4 {
+            let top = corner(spot((table, 0)) - Vec2::Y);
+            sheet.rect((top.x, top.y - 3.0), (pitch.x - 8.0, 7.25 * pitch.y), SLATE);
+            for (index, (name, colour)) in columns(table).enumerate() {
+                sheet.text(column(top, index).into(), name, colour);
+            }
+        }
+        for (entity, (table, _)) in self.places().into_iter().enumerate() {
+            let (row, is_chosen) = (corner(self.drawn[entity]), entity == self.chosen);
+            sheet.rect((row.x + 4.0, row.y), (18.0, cell.y), if is_chosen { WHITE } else { GREY });
+            sheet.text((row.x + 9.0, row.y + cell.y / 2.0 - 8.0), LETTERS[entity], NIGHT);
+            for (index, (_, colour)) in columns(table).enumerate() {
+                let colour = if is_chosen { colour } else { colour.mix(SLATE, 0.45) };
+                sheet.rect(column(row, index).into(), (cell.x - 3.0, cell.y), colour);
+            }
+        }
+    }
 }
 
 impl Scene for Archetypes {
     fn update(&mut self, _: &Input, dt: f32) {
         self.waited += dt;
         if self.is_random && self.waited > SECONDS_A_CHANGE {
-            (self.waited, self.chosen) = (0.0, self.rng.usize(..LETTERS.len()));
-            let (table, _) = self.places()[self.chosen];
-            match self.rng.bool() {
-                true => self.give(Velocity, table & 1 == 0),
-                false => self.give(Health, table & 2 == 0),
-            }
+            self.step();
         }
         // Paused, rows jump.
         let share = if dt == 0.0 { 1.0 } else { (7.0 * dt).min(1.0) };
@@ -131,29 +161,7 @@ impl Scene for Archetypes {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (width, height) = canvas.size();
-        let pitch =
-            Vec2::new((width as f32 - 8.0) / 2.0, (height as f32 - 8.0) / (2.0 * TABLE_ROWS));
-        let corner = |spot: Vec2| spot * pitch + Vec2::new(8.0, 11.0);
-        let cell = Vec2::new((pitch.x - 38.0) / 3.0, pitch.y - 3.0);
-        let column = |row: Vec2, index: usize| row + Vec2::X * (26.0 + index as f32 * cell.x);
-        canvas.clear(NIGHT);
-        for table in 0..4 {
-            let top = corner(spot((table, 0)) - Vec2::Y);
-            canvas.rect((top.x, top.y - 3.0), (pitch.x - 8.0, 7.25 * pitch.y), SLATE);
-            for (index, (name, colour)) in columns(table).enumerate() {
-                canvas.text(column(top, index).into(), name, colour);
-            }
-        }
-        for (entity, (table, _)) in self.places().into_iter().enumerate() {
-            let (row, is_chosen) = (corner(self.drawn[entity]), entity == self.chosen);
-            canvas.rect((row.x + 4.0, row.y), (18.0, cell.y), if is_chosen { WHITE } else { GREY });
-            canvas.text((row.x + 9.0, row.y + cell.y / 2.0 - 8.0), LETTERS[entity], NIGHT);
-            for (index, (_, colour)) in columns(table).enumerate() {
-                let colour = if is_chosen { colour } else { colour.mix(SLATE, 0.45) };
-                canvas.rect(column(row, index).into(), (cell.x - 3.0, cell.y), colour);
-            }
-        }
+        Sheet::print(canvas, self);
     }
 }
 
@@ -169,5 +177,28 @@ mod tests {
         figure.set("has a velocity", &Setting::On(true));
         assert_eq!([0, 4].map(|entity| figure.places()[entity]), [(2, 0), (3, 1)]);
         assert_eq!(figure.status(), "E is in row 1 of the table for Pos + Vel + Health.");
+    }
+
+    #[test]
+    fn time_moves_an_entity_only_while_the_reader_asks_for_that() {
+        for is_random in [false, true] {
+            let mut figure = Archetypes::new();
+            let before = figure.places();
+            figure.set(AUTO, &Setting::On(is_random));
+            figure.update(&Input::default(), 2.0 * SECONDS_A_CHANGE);
+            assert_eq!(figure.places() != before, is_random);
+        }
+    }
+
+    #[test]
+    fn a_step_moves_one_entity_to_another_table() {
+        let mut figure = Archetypes::new();
+        for _ in 0..20 {
+            let before = figure.places();
+            figure.step();
+            let after = figure.places();
+            let moved = (0..LETTERS.len()).filter(|&entity| before[entity].0 != after[entity].0);
+            assert_eq!(Vec::from_iter(moved), [figure.chosen]);
+        }
     }
 }

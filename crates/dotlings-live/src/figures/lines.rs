@@ -1,33 +1,40 @@
-//! The cache lines that one loop fetches, from a chunk's worth of entities in each layout.
+//! The cache lines that one loop fetches, in each of three layouts.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use density_lab::Archetype;
-use dotlings_kit::palette::{AMBER, CORAL, Colour, GREY, NIGHT, SLATE, TEAL, VIOLET};
+use dotlings_kit::palette::{AMBER, CORAL, Colour, GREY, SLATE, TEAL, VIOLET};
 use dotlings_kit::{Canvas, Input, Scene};
 use ecs_basics::CHUNK_BYTES;
 
-use crate::{Control, Figure, Setting};
+use crate::{Control, Figure, Setting, Sheet};
 
 const LINE: usize = 64;
 const LINES_ACROSS: usize = 8;
-const LAYOUTS: [&str; 3] = ["array of structs", "struct of arrays", "chunk"];
+const LAYOUTS: [&str; 3] = ["array of structs", "struct of arrays", "chunks"];
 const FIELDS: [(&str, usize, Colour); 3] =
     [("Position", 12, TEAL), ("Velocity", 12, AMBER), ("Accel", 12, VIOLET)];
 /// The rest of the lab's archetype, which the loop never reads.
 const UNREAD: [usize; 3] = [4, 4, 4];
 const COLD: &str = "Cold bytes";
-/// A pass takes four of these, and its result is shown for the other two.
-const SECONDS_A_LAP: f32 = 6.0;
+/// The entities that are shown of a long array. Whatever their size, they end at the end of a line,
+/// so they load as many lines per entity as the whole array does.
+const FLAT_COUNT: usize = LINE;
+/// With more cold bytes than this, those entities would not fit in the picture.
+const MOST_COLD: f64 = 208.0;
+const SECONDS_A_PASS: f32 = 4.0;
+/// The progress at which the next pass starts. The wait shows the result of this pass.
+const RESTART: f64 = 1.5;
 
 pub struct Lines {
     layout: &'static str,
     reads: [bool; FIELDS.len()],
     cold: usize,
-    /// The real chunk of such entities. Its capacity is the count for every layout.
+    /// The real chunk of such entities.
     chunk: density_lab::Chunk,
-    seconds: f32,
+    /// How many entities the loop has visited. It runs on past the last one during the wait.
+    visited: f64,
 }
 
 impl Lines {
@@ -37,7 +44,24 @@ impl Lines {
             reads: [true, true, false],
             cold: 128,
             chunk: measure(128),
-            seconds: 4.0,
+            visited: FLAT_COUNT as f64,
+        }
+    }
+
+    /// The entities in the picture: one full chunk, or the start of the long arrays.
+    fn count(&self) -> usize {
+        if self.layout == "chunks" { self.chunk.capacity } else { FLAT_COUNT }
+    }
+
+    fn done(&self) -> usize {
+        self.count().min(self.visited as usize)
+    }
+
+    /// The bytes that those entities take, with everything that the loop does not read.
+    fn total_bytes(&self) -> usize {
+        match self.layout {
+            "chunks" => CHUNK_BYTES - self.chunk.unused,
+            _ => FLAT_COUNT * self.entity_bytes(),
         }
     }
 
@@ -47,11 +71,7 @@ impl Lines {
         let before = || FIELDS[..field].iter().map(|&(_, size, _)| size);
         let start = match self.layout {
             "array of structs" => entity * self.entity_bytes() + before().sum::<usize>(),
-            "struct of arrays" => {
-                let arrays =
-                    before().map(|size| (size * self.chunk.capacity).next_multiple_of(LINE));
-                arrays.sum::<usize>() + entity * size
-            }
+            "struct of arrays" => before().sum::<usize>() * FLAT_COUNT + entity * size,
             _ => {
                 let array = self.chunk.arrays.iter().find(|array| array.name == name);
                 array.expect("each field is an array").offset + entity * size
@@ -88,7 +108,7 @@ impl Figure for Lines {
     fn controls(&self) -> Vec<Control> {
         let toggles = FIELDS.iter().zip(self.reads);
         let mut controls = vec![Control::choice("Layout", self.layout, LAYOUTS)];
-        controls.push(Control::slider(COLD, self.cold as f64, 0.0..=256.0, 4.0));
+        controls.push(Control::slider(COLD, self.cold as f64, 0.0..=MOST_COLD, 4.0));
         controls.extend(
             toggles.map(|((name, ..), is_on)| Control::toggle(name, is_on).under("The loop reads")),
         );
@@ -105,64 +125,68 @@ impl Figure for Lines {
             self.layout = layout;
         }
         // The whole pass is shown first, so that two settings can be compared.
-        self.seconds = 4.0;
+        self.visited = self.count() as f64;
     }
 
     fn status(&self) -> String {
-        let count = self.chunk.capacity;
-        let (lines, used) = (
-            self.fetched(count).len(),
-            self.read(count).map(|(_, bytes)| bytes.len()).sum::<usize>(),
-        );
-        let (each, share) = (lines as f64 / count as f64, 100 * used / (lines * LINE).max(1));
+        let count = self.count();
+        let lines = self.fetched(count).len();
+        let used: usize = self.read(count).map(|(_, bytes)| bytes.len()).sum();
+        let each = lines as f64 / count as f64;
+        let percent = 100 * used / (lines * LINE).max(1);
+        let done = self.done();
+        let loaded = self.fetched(done).len();
         format!(
-            "A pass over {count} entities fetches {lines} lines, or {each:.3} each, and uses {share}% of their bytes."
+            "The loop loads {each:.3} lines per entity, and uses {percent}% of their bytes.\n\
+             Entities: {done} of {count}. Lines: {loaded} of {lines}."
         )
     }
-}
 
-impl Scene for Lines {
-    fn update(&mut self, _: &Input, dt: f32) {
-        self.seconds = (self.seconds + dt) % SECONDS_A_LAP;
+    /// The loop visits one entity.
+    fn step(&mut self) {
+        self.visited = (self.done() % self.count() + 1) as f64;
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
-        let ((width, height), count) = (canvas.size(), self.chunk.capacity);
-        let rows = (CHUNK_BYTES / LINE / LINES_ACROSS) as f32;
-        let (across, down) =
-            ((width as f32 - 22.0) / LINES_ACROSS as f32, ((height as f32 - 44.0) / rows).floor());
-        canvas.clear(NIGHT);
+    fn sketch(&self, sheet: &mut Sheet) {
+        let mut key = FIELDS.map(|(name, _, colour)| (name, colour)).to_vec();
+        key.push(("loaded, not used", CORAL));
+        let (width, height) = sheet.key(&key, "Each box is a cache line.");
+        let rows = CHUNK_BYTES / LINE / LINES_ACROSS;
+        let across = width / LINES_ACROSS as f32;
+        let down = (height / rows as f32).floor();
         let mut paint = |bytes: Range<usize>, colour: Colour| {
             for line in bytes.start / LINE..bytes.end.div_ceil(LINE) {
                 let [from, to] = [bytes.start, bytes.end].map(|byte| {
                     byte.saturating_sub(line * LINE).min(LINE) as f32 / LINE as f32 * (across - 3.0)
                 });
-                let (x, y) =
-                    ((line % LINES_ACROSS) as f32 * across, (line / LINES_ACROSS) as f32 * down);
-                canvas.rect((12.0 + x + from, 12.0 + y), (to - from, down - 2.0), colour);
+                let x = Sheet::MARGIN + (line % LINES_ACROSS) as f32 * across;
+                let y = Sheet::MARGIN + (line / LINES_ACROSS) as f32 * down;
+                sheet.rect((x + from, y), (to - from, down - 2.0), colour);
             }
         };
         paint(0..CHUNK_BYTES, SLATE);
+        paint(0..self.total_bytes(), SLATE.mix(GREY, 0.2));
         for (field, (_, _, colour)) in FIELDS.into_iter().enumerate() {
-            (0..count).for_each(|entity| paint(self.bytes(field, entity), colour.mix(SLATE, 0.8)));
+            for entity in 0..self.count() {
+                paint(self.bytes(field, entity), colour.mix(SLATE, 0.65));
+            }
         }
-        let done = count.min((self.seconds / 4.0 * count as f32) as usize);
-        self.fetched(done)
-            .into_iter()
-            .for_each(|line| paint(line * LINE..(line + 1) * LINE, CORAL));
-        self.read(done).for_each(|(field, bytes)| paint(bytes, FIELDS[field].2));
+        for line in self.fetched(self.done()) {
+            paint(line * LINE..(line + 1) * LINE, CORAL);
+        }
+        self.read(self.done()).for_each(|(field, bytes)| paint(bytes, FIELDS[field].2));
+    }
+}
 
-        let (mut x, y) = (12.0, height as f32 - 26.0);
-        for (name, colour) in
-            FIELDS.map(|(name, _, colour)| (name, colour)).into_iter().chain([("wasted", CORAL)])
-        {
-            canvas.rect((x, y + 3.0), (10.0, 10.0), colour);
-            canvas.text((x + 14.0, y), name, GREY);
-            x += 24.0 + name.len() as f32 * Canvas::CHAR_WIDTH;
-        }
-        if width > 520 {
-            canvas.text((x + 10.0, y), "Each box is a cache line.", GREY);
-        }
+impl Scene for Lines {
+    fn update(&mut self, _: &Input, dt: f32) {
+        let count = self.count() as f64;
+        self.visited += f64::from(dt / SECONDS_A_PASS) * count;
+        self.visited %= RESTART * count;
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        Sheet::print(canvas, self);
     }
 }
 
@@ -173,16 +197,30 @@ mod tests {
     #[test]
     fn it_counts_the_lines_of_its_chapters_table() {
         let mut figure = Lines::new();
-        for (cold, layout, each) in [
-            (0.0, 0, "0.750"),
-            (0.0, 1, "0.375"),
-            (0.0, 2, "0.375"),
-            (128.0, 0, "1.25"),
-            (128.0, 2, "0.391"),
-        ] {
+        for (cold, column) in [(0.0, [0.75, 0.375, 0.375]), (128.0, [1.25, 0.375, 0.391])] {
             figure.set(COLD, &Setting::Number(cold));
-            figure.set("Layout", &Setting::Text(LAYOUTS[layout].into()));
-            assert!(figure.status().contains(each), "{}", figure.status());
+            for (layout, each) in LAYOUTS.into_iter().zip(column) {
+                figure.set("Layout", &Setting::Text(layout.into()));
+                let status = figure.status();
+                assert!(status.contains(&format!("loads {each:.3} lines")), "{layout}: {status}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_largest_entities_just_fit_in_the_picture() {
+        let mut figure = Lines::new();
+        figure.set(COLD, &Setting::Number(MOST_COLD));
+        assert_eq!(figure.total_bytes(), CHUNK_BYTES);
+    }
+
+    #[test]
+    fn each_step_visits_one_entity_and_the_first_follows_the_last() {
+        let mut figure = Lines::new();
+        for done in (1..=FLAT_COUNT).chain([1]) {
+            figure.step();
+            figure.update(&Input::default(), 0.0);
+            assert_eq!(figure.done(), done);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The figures, by the names that the chapters use.
 
 mod archetypes;
+mod board;
 mod chunk;
 mod life;
 mod lines;
