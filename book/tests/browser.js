@@ -84,9 +84,9 @@ for (const file of livePages) {
     const shown = async (act) => {
       await openFigure(page, file);
       await act();
-      await look(page);
+      const atOnce = await look(page);
       await takeSteps();
-      return look(page);
+      return atOnce + (await look(page));
     };
 
     // Against the same figure, left alone for the same steps.

@@ -149,9 +149,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_fish_starts_with_about_the_20_neighbours_of_the_chapters() {
-        let neighbours = School::new().mean_neighbours();
-        assert!((15.0..25.0).contains(&neighbours), "{neighbours}");
+    fn the_sample_has_about_as_many_neighbours_as_the_library_counts() {
+        let school = School::new();
+        let fish = school.sea.fish();
+        let mut boids =
+            Boids::new(fish.map(|fish| Fish { position: fish.position, velocity: fish.velocity }));
+        boids.step(LONGEST_STEP, Default::default());
+        let ratio = f64::from(school.mean_neighbours()) / boids.mean_neighbours();
+        assert!((0.85..1.15).contains(&ratio), "{ratio}");
     }
 
     #[test]
