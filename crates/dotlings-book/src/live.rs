@@ -1,4 +1,4 @@
-//! Handing the live figures' module to `book/live.js`.
+//! Handing the live figures' module to `book/live-engine.js`.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mdbook_driver::book::Chapter;
