@@ -21,6 +21,9 @@ jobs:
       - run: rustup toolchain install stable --no-self-update --profile minimal --target wasm32-unknown-unknown
       - run: rustup default stable
       - run: cargo learn book --no-open
+        env:
+          # The book puts this address in its commands for getting the course.
+          MDBOOK_OUTPUT__HTML__GIT_REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
       # The guide only warns when it cannot build them.
       - name: Require the live figures
         run: test -s book/book/live-module.js

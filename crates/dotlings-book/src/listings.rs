@@ -8,6 +8,11 @@ use mdbook_driver::book::Chapter;
 
 use crate::{Extras, escaped, path_of, way_up};
 
+/// The script that these pages share: its path in the built book, and its text.
+pub fn script() -> (String, String) {
+    ("file-page.js".to_owned(), include_str!("../../../book/file-page.js").to_owned())
+}
+
 /// Points a chapter's links out of the book at such pages.
 pub fn relink(chapter: &mut Chapter, course: &Path, extras: &mut Extras) {
     let (from, up) = (path_of(chapter), way_up(&path_of(chapter)));
@@ -27,10 +32,15 @@ pub fn relink(chapter: &mut Chapter, course: &Path, extras: &mut Extras) {
             .replace("@file", &escaped(file))
             .replace("@back", &from.replace(".md", ".html"))
             .replace("@chapter", &escaped(&chapter.name))
-            .replace("@text", &escaped(&text));
+            .replace("@text", &escaped(&without_anchors(&text)));
         if extras.iter().all(|(path, _)| *path != page) {
             extras.push((page, html));
         }
     }
     chapter.content = content;
+}
+
+/// Drops the comments that mark which lines a chapter includes.
+fn without_anchors(code: &str) -> String {
+    code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("// ANCHOR")).collect()
 }

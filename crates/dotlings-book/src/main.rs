@@ -5,6 +5,7 @@ mod listings;
 mod live;
 mod quiz;
 mod reader;
+mod repository;
 mod spoilers;
 
 use std::fs;
@@ -47,10 +48,11 @@ fn main() -> Result<()> {
         }
         None => Reader::default(),
     };
+    repository::apply(&mut book)?;
     quiz::enable(&mut book.book)?;
     let search_index = spoilers::index_without(&flags.book)?;
 
-    let mut extras = Extras::new();
+    let mut extras = vec![listings::script()];
     if let Some(module) = &flags.live {
         extras.push(live::script(&read(module)?));
     }
