@@ -42,7 +42,7 @@ pub const FARTHEST: f32 = 6.0;
 pub const LONGEST_STEP: f32 = 0.05;
 
 /// How many neighbours a fish would have if the school filled its radius evenly. It bulges a little
-/// beyond that, which leaves about 20.
+/// beyond that, which leaves about 20, and fewer in a small school.
 const NEIGHBOURS: f32 = 22.0;
 /// A multiple of every vector's width.
 pub(crate) const BATCH: usize = 512;
