@@ -28,8 +28,8 @@ test("every page loads with no error, shows its pictures, and fits a phone", asy
   const page = await tab(t, { reducedMotion: "reduce" });
   assert.ok(chapters.length > 80);
   const faults = [];
+  await page.addInitScript(() => (window.print = () => {}));
   for (const file of [...chapters, "print.html"]) {
-    await page.addInitScript(() => (window.print = () => {}));
     await page.goto(new URL(file, root).href);
     if (livePages.includes(file)) await page.waitForSelector(".live canvas");
     const found = await page.evaluate(() => {
