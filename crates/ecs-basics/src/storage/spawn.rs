@@ -36,21 +36,24 @@ impl Storage {
         let mut spawned = Vec::with_capacity(expected);
         // The batch is the user's code, and may panic. Whenever it runs, no slab of the table is
         // empty, and every full slab has been reported to `grew`.
-        while let Some(first) = batch.next() {
+        while let Some(mut bundle) = batch.next() {
             let number = tables.slab_with_room(*table, *now);
             let slab = &mut tables.slabs[number];
-            let room = slab.free_rows();
+            let mut room = slab.free_rows();
             let mut target = Target { entities, slab, number, places, now: *now };
-            let bundles = std::iter::once(first).chain(batch.by_ref().take(room - 1));
-            bundles.for_each(|bundle| {
+            // In a debug build, each iterator adapter would put more copies of a bundle on the stack.
+            loop {
                 let entity = target.entities.with_supply(Supply::take);
                 // SAFETY: the loop adds no more rows than the slab has room for. The slab and the
                 // places are those of the bundle's table.
                 unsafe { target.add(entity, bundle) };
                 spawned.push(entity);
-            });
-            if !tables.slabs[number].is_full() {
-                break;
+                room -= 1;
+                if room == 0 {
+                    break;
+                }
+                let Some(next) = batch.next() else { return spawned };
+                bundle = next;
             }
             tables.grew(number);
         }
