@@ -153,7 +153,9 @@ const QUESTIONS = {
 
   async lines(reader) {
     const table = reader.page.locator("table", { hasText: "With cold data: calculated" });
-    const rows = (await table.locator("tbody tr").allInnerTexts()).map((row) => row.split("\t"));
+    // On a phone the table is stacked, and each cell starts with its column's heading.
+    const cellsOf = (rows) => rows.map((row) => [...row.cells].map((cell) => cell.lastChild.textContent.trim()));
+    const rows = await table.locator("tbody tr").evaluateAll(cellsOf);
     assert.equal(rows.length, 3);
     for (const [cold, column] of Object.entries({ 0: 1, 128: 3 })) {
       await reader.enter("Cold bytes, as a number", cold);
