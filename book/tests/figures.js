@@ -153,8 +153,8 @@ const QUESTIONS = {
 
   async lines(reader) {
     const table = reader.page.locator("table", { hasText: "With cold data: calculated" });
-    // On a phone the table is stacked, and each cell starts with its column's heading.
-    const cellsOf = (rows) => rows.map((row) => [...row.cells].map((cell) => cell.lastChild.textContent.trim()));
+    // On a phone the table is stacked, so a row's visible text has no tabs to split at.
+    const cellsOf = (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim()));
     const rows = await table.locator("tbody tr").evaluateAll(cellsOf);
     assert.equal(rows.length, 3);
     for (const [cold, column] of Object.entries({ 0: 1, 128: 3 })) {
