@@ -217,9 +217,7 @@ fn fault(course: &Course, build: &Build, case: &Case) -> Result<Option<String>> 
     }
     let finding = judge::judge(course, case.exercise, &case.text, build, &case.program, &|| false)?;
     let failure = match &finding {
-        Finding::Checked { checks, .. } => {
-            checks.last().filter(|check| check.verdict != Verdict::Passed)
-        }
+        Finding::Checked { .. } => finding.failed_check(),
         Finding::DoesNotCompile { .. } => {
             let errors: String = build
                 .errors(&case.program)

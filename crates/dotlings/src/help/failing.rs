@@ -6,7 +6,7 @@ use super::file::{Gap, Help};
 use super::layout::Layout;
 use crate::course::Exercise;
 use crate::guide::Guide;
-use crate::judge::{Finding, Verdict};
+use crate::judge::Finding;
 
 /// How the kit's `check/panics.rs` begins its message about a `todo!()`. `FILE:LINE` follows.
 const TODO_REACHED: &str = "There is a todo!() at ";
@@ -29,12 +29,7 @@ pub fn without_evidence(layout: &Layout) -> Vec<usize> {
 }
 
 fn choose(layout: &Layout, gaps: &[Gap], file_name: &str, finding: &Finding) -> Vec<usize> {
-    let failed = match finding {
-        Finding::Checked { checks, .. } => {
-            checks.last().filter(|check| check.verdict != Verdict::Passed)
-        }
-        Finding::DoesNotCompile { .. } | Finding::Unfit(_) => None,
-    };
+    let failed = finding.failed_check();
     let error_line = finding.first_error().and_then(|error| error.line_in(file_name));
     let todo_line = failed.and_then(|check| todo_line(&check.message, file_name));
     if let Some(gap) = error_line.or(todo_line).and_then(|line| layout.gap_at(line)) {
@@ -59,7 +54,7 @@ fn todo_line(message: &str, file_name: &str) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::help::layout::tests::three_gaps;
-    use crate::judge::Check;
+    use crate::judge::{Check, Verdict};
 
     #[test]
     fn a_todo_comes_before_the_checks_name_and_an_open_gap_before_an_edited_one() {

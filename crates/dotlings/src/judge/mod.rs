@@ -66,6 +66,12 @@ impl Finding {
         }
     }
 
+    /// The check at which the run stopped, if one did not pass.
+    pub fn failed_check(&self) -> Option<&Check> {
+        let Self::Checked { checks, .. } = self else { return None };
+        checks.last().filter(|check| check.verdict != Verdict::Passed)
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unfit(_) => Verdict::Failed,

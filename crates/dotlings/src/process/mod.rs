@@ -39,18 +39,23 @@ pub fn signalled() -> bool {
     use signal_hook::consts::signal::*;
 
     static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-        let flag = Arc::new(AtomicBool::new(false));
-        for signal in [
+        flag_for(&[
             SIGINT,
             SIGTERM,
             #[cfg(unix)]
             SIGHUP,
-        ] {
-            let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
-        }
-        flag
+        ])
     });
     SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// A flag that is set whenever one of these signals comes.
+pub fn flag_for(signals: &[i32]) -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for &signal in signals {
+        let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+    }
+    flag
 }
 
 /// Runs `command`, handing what it prints on stdout and stderr to `on_output`, in order.

@@ -64,11 +64,8 @@ fn was_continued() -> bool {
     use std::sync::atomic::{AtomicBool, Ordering};
     use std::sync::{Arc, LazyLock};
 
-    static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-        let flag = Arc::new(AtomicBool::new(false));
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGCONT, Arc::clone(&flag));
-        flag
-    });
+    static CONTINUED: LazyLock<Arc<AtomicBool>> =
+        LazyLock::new(|| process::flag_for(&[signal_hook::consts::SIGCONT]));
     CONTINUED.swap(false, Ordering::Relaxed)
 }
 
