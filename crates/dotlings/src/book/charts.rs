@@ -39,6 +39,8 @@ struct Plot {
     reading: Option<String>,
     file: String,
     command: String,
+    /// If it was not measured on the machine of the other charts.
+    machine: Option<String>,
     #[serde(flatten)]
     curves: chart::Curves,
 }
@@ -107,8 +109,8 @@ pub fn all(course: &Course) -> Result<Vec<(String, String)>> {
             charts.extend(rung.file.as_ref().map(draw));
         }
     }
-    for Plot { file, command, curves, .. } in &data.plots {
-        let source = format!("{command} · {}", data.machine);
+    for Plot { file, command, machine, curves, .. } in &data.plots {
+        let source = format!("{command} · {}", machine.as_ref().unwrap_or(&data.machine));
         charts.push((format!("book/src/{file}"), curves.svg(&source)));
     }
     for Bars { file, title, command, unit, bars, .. } in &data.bars {
